@@ -1,0 +1,26 @@
+find_package(Git QUIET)
+set(commit "")
+if(Git_FOUND AND EXISTS "${PROJECT_SOURCE_DIR}/.git")
+  execute_process(
+    COMMAND "${GIT_EXECUTABLE}" describe --always --dirty
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    OUTPUT_VARIABLE commit
+    OUTPUT_STRIP_TRAILING_WHITESPACE
+    ERROR_QUIET
+  )
+endif()
+if(EXISTS "${PROJECT_SOURCE_DIR}/.git/logs/HEAD")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/.git/logs/HEAD")
+endif()
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "CDP_COMMIT=\"${commit}\"")
+
+# The baselines that launch nothing from the device are built as their users would build them:
+# as whole programs, which relocatable device code could only slow down.
+add_library(cdp_bench_baselines STATIC bfs_baselines.cu loop_baselines.cu)
+target_link_libraries(cdp_bench_baselines PRIVATE cdp::memory cdp_warnings)
+
+add_executable(cdp-bench main.cpp measure.cpp bfs_cases.cu loop_cases.cu loop_raw_cdp.cu)
+target_link_libraries(
+  cdp-bench
+  PRIVATE cdp::cdp cdp_bench_baselines cdp_sample_support CLI11::CLI11 nlohmann_json::nlohmann_json
+)

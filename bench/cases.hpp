@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// One way to run a variant: a threshold, or a grid size.
+struct setting {
+  std::string label;
+  std::function<void()> run;                    ///< Timed. Its work goes on the case's stream.
+  std::function<bool()> prepare = [] { return true; };  ///< Not timed. False if it cannot be run.
+};
+
+/// Its time is that of its fastest setting.
+struct variant {
+  std::string name;
+  std::vector<setting> settings;
+  bool grows_launch_pool = false;  ///< That slows all dynamic parallelism, so such variants run last.
+};
+
+/// A case with its input in place. Its functions keep that input alive.
+struct prepared_case {
+  std::function<void()> poison;
+  std::function<bool()> verify;
+  std::vector<variant> variants;
+};
+
+struct bench_case {
+  std::string name;
+  std::function<prepared_case(cudaStream_t)> prepare;
+};
+
+std::vector<bench_case> loop_cases();
+std::vector<bench_case> bfs_cases();
+
+struct measurement {
+  double ms;
+  bool verified;
+  std::string setting;
+};
+
+/// Warms up, then takes the median of timed runs, with the output poisoned before each and
+/// verified after it.
+measurement measure(const prepared_case& subject, const variant& way, cudaStream_t stream);
+
+}  // namespace bench

@@ -1,0 +1,120 @@
+#include <CLI/CLI.hpp>
+#include <cdp/memory.hpp>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "cases.hpp"
+#include "support/bad_input.hpp"
+#include "support/sample.hpp"
+
+namespace {
+
+struct result {
+  std::string case_name;
+  std::string variant;
+  bench::measurement measured;
+};
+
+std::vector<bench::bench_case> cases_matching(const std::string& filter) {
+  std::vector<bench::bench_case> chosen;
+  std::string names;
+  for (const auto& family : {bench::loop_cases(), bench::bfs_cases()}) {
+    for (const bench::bench_case& each : family) {
+      if (each.name.find(filter) != std::string::npos) chosen.push_back(each);
+      names += " " + each.name;
+    }
+  }
+  if (chosen.empty()) throw support::bad_input("no case matches '" + filter + "'. The cases are:" + names);
+  return chosen;
+}
+
+/// One list for each case, with cdpkit's variant first.
+std::vector<std::vector<result>> run_cases(const std::vector<bench::bench_case>& cases) {
+  cudaStream_t stream = nullptr;
+  cdp::check(cudaStreamCreate(&stream));
+  std::vector<std::vector<result>> results(cases.size());
+  std::vector<bench::prepared_case> prepared;
+  for (const bool last : {false, true}) {
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      if (!last) prepared.push_back(cases[i].prepare(stream));
+      for (const bench::variant& way : prepared[i].variants) {
+        if (way.grows_launch_pool != last) continue;
+        std::cerr << "measuring " << cases[i].name << ' ' << way.name << '\n';
+        results[i].push_back({cases[i].name, way.name, bench::measure(prepared[i], way, stream)});
+      }
+    }
+  }
+  prepared.clear();
+  cdp::check(cudaStreamDestroy(stream));
+  return results;
+}
+
+void print_table(const std::vector<std::vector<result>>& results) {
+  std::printf("%-20s %-12s %10s %10s  %s\n", "case", "variant", "ms", "/ cdpkit", "best setting");
+  for (const std::vector<result>& rows : results) {
+    for (const auto& [case_name, variant, measured] : rows) {
+      std::printf("%-20s %-12s %10.3f %9.2fx  %s%s\n", case_name.c_str(), variant.c_str(), measured.ms,
+                  measured.ms / rows.front().measured.ms, measured.setting.c_str(), measured.verified ? "" : " WRONG");
+    }
+  }
+}
+
+/// Replaces `path` only once the new file is complete.
+void write_json(const std::string& path, const std::vector<std::vector<result>>& results) {
+  nlohmann::ordered_json list = nlohmann::ordered_json::array();
+  for (const std::vector<result>& rows : results) {
+    for (const auto& [case_name, variant, measured] : rows) {
+      list.push_back({{"case", case_name}, {"variant", variant}, {"ms", measured.ms}, {"verified", measured.verified}, {"setting", measured.setting}});
+    }
+  }
+  const nlohmann::ordered_json whole{{"gpu", cdp::device_name()}, {"commit", CDP_COMMIT}, {"results", list}};
+  const std::string partial = path + ".partial";
+  std::ofstream file(partial);
+  file << whole.dump(1) << '\n';
+  file.close();
+  if (!file) throw support::bad_input("cannot write " + path + ". Check that its folder exists and is writable.");
+  std::filesystem::rename(partial, path);
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Measures cdpkit beside other ways to do the same work.", "cdp-bench");
+  std::string filter;
+  std::string json_path;
+  app.add_option("--filter", filter, "Run only the cases whose names contain this");
+  app.add_option("--json", json_path, "Also write the results to this file")->type_name("FILE");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? support::exit_verified : support::exit_bad_input;
+  }
+
+  const std::vector<bench::bench_case> cases = cases_matching(filter);
+  if (const auto reason = cdp::why_no_gpu()) {
+    std::cerr << "cdp-bench: " << *reason << '\n';
+    return support::exit_no_gpu;
+  }
+  const std::vector<std::vector<result>> results = run_cases(cases);
+  std::cout << cdp::device_name() << '\n';
+  print_table(results);
+  if (!json_path.empty()) write_json(json_path, results);
+  for (const std::vector<result>& rows : results) {
+    for (const result& row : rows) {
+      if (!row.measured.verified) return support::exit_wrong;
+    }
+  }
+  return support::exit_verified;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "cdp-bench: " << error.what() << '\n';
+    return dynamic_cast<const support::bad_input*>(&error) != nullptr ? support::exit_bad_input : support::exit_wrong;
+  }
+}

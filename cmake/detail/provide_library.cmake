@@ -1,0 +1,59 @@
+# _cdp_provide_library(<package> <version> CONDA <spec> GITHUB <owner/repository> TAG <tag>)
+#
+# Makes the targets of a library that the samples or tests need, from the first of: an installed
+# copy, a copy in .deps/, conda-forge (with micromamba, mamba or conda), and a git clone of <tag>.
+# Whatever is downloaded stays in .deps/, so a later configure needs no network.
+include_guard(GLOBAL)
+include(FetchContent)
+
+function(_cdp_install_from_conda spec prefix)
+  find_program(conda NAMES micromamba mamba conda NO_CACHE)
+  if(NOT conda)
+    return()
+  endif()
+  message(STATUS "cdpkit: installing ${spec} from conda-forge into ${prefix}")
+  execute_process(
+    COMMAND "${conda}" create --yes --quiet --no-deps --override-channels -c conda-forge -p "${prefix}" ${spec}
+    RESULT_VARIABLE status
+    OUTPUT_VARIABLE log
+    ERROR_VARIABLE log
+  )
+  if(NOT status EQUAL 0)
+    file(REMOVE_RECURSE "${prefix}")
+    message(STATUS "cdpkit: that failed, so its source will be cloned instead:\n${log}")
+  endif()
+endfunction()
+
+function(_cdp_provide_library package version)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONDA;GITHUB;TAG" "")
+  set(prefix "${PROJECT_SOURCE_DIR}/.deps/${package}")
+  set(source "${PROJECT_SOURCE_DIR}/.deps/${package}-${arg_TAG}")
+
+  find_package(${package} ${version} CONFIG QUIET GLOBAL PATHS "${prefix}")
+  if(NOT ${package}_FOUND AND NOT EXISTS "${source}/CMakeLists.txt")
+    _cdp_install_from_conda(${arg_CONDA} "${prefix}")
+    find_package(${package} ${version} CONFIG QUIET GLOBAL PATHS "${prefix}")
+  endif()
+  if(${package}_FOUND)
+    set(${package}_MODULE_DIR "${${package}_DIR}" PARENT_SCOPE)
+    return()
+  endif()
+
+  if(EXISTS "${source}/CMakeLists.txt")
+    string(TOUPPER "${package}" upper)
+    set(FETCHCONTENT_SOURCE_DIR_${upper} "${source}")
+  else()
+    message(STATUS "cdpkit: cloning ${arg_GITHUB} ${arg_TAG} into ${source}")
+  endif()
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+  FetchContent_Declare(
+    ${package}
+    GIT_REPOSITORY "https://github.com/${arg_GITHUB}.git"
+    GIT_TAG ${arg_TAG}
+    GIT_SHALLOW ON
+    SOURCE_DIR "${source}"
+    SYSTEM
+  )
+  FetchContent_MakeAvailable(${package})
+  set(${package}_MODULE_DIR "${source}/extras" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,49 @@
+// How a workspace is divided: the run's state, page tables, the scheduler's arrays, then the pool.
+#pragma once
+
+#include <algorithm>
+#include <cdp/detail/run_state.hpp>
+#include <cstddef>
+
+namespace cdp::detail {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+constexpr std::size_t min_workspace_bytes = mebibyte / 4;
+constexpr std::size_t max_workspace_bytes = std::size_t{1} << 40;
+
+/// Every queue on the stack holds a page, so arrays as long as the pool can never overflow.
+constexpr std::size_t bookkeeping_per_page = (open_queues + 2) * sizeof(unsigned) + sizeof(closed_queue);
+
+/// The state, and the rounding of the pool's start to a page.
+constexpr std::size_t fixed_workspace_bytes = sizeof(run_state) + page_bytes;
+
+/// The smallest workspace whose pool has `pages` pages.
+constexpr std::size_t workspace_bytes_for(std::size_t pages) {
+  return fixed_workspace_bytes + pages * (page_bytes + bookkeeping_per_page);
+}
+
+/// What must be zero before a run.
+constexpr std::size_t cleared_bytes(const workspace_layout& layout) {
+  return sizeof(run_state) + std::size_t{layout.pool_pages} * open_queues * sizeof(unsigned);
+}
+
+/// `bytes` is within the limits above.
+inline workspace_layout plan_workspace(void* memory, std::size_t bytes) {
+  const std::size_t pages = (bytes - fixed_workspace_bytes) / (page_bytes + bookkeeping_per_page);
+  workspace_layout layout{};
+  layout.pool_pages = static_cast<unsigned>(pages);
+  layout.first_pool_page = static_cast<unsigned>((fixed_workspace_bytes + pages * bookkeeping_per_page) / page_bytes);
+  layout.stack = reinterpret_cast<closed_queue*>(static_cast<char*>(memory) + cleared_bytes(layout));
+  layout.ledger = reinterpret_cast<unsigned*>(layout.stack + pages);
+  layout.free_pages = layout.ledger + pages;
+  return layout;
+}
+
+/// A power of two that holds what the failed run had asked for, and is at least twice what it had.
+inline std::size_t suggested_workspace_bytes(std::size_t bytes, std::size_t pages_wanted) {
+  std::size_t suggestion = mebibyte;
+  while (suggestion < std::max(2 * bytes, workspace_bytes_for(pages_wanted))) suggestion *= 2;
+  return suggestion;
+}
+
+}  // namespace cdp::detail

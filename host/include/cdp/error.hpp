@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cdp/source_location.hpp>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace cdp {
+
+/// What went wrong. Later releases may add values.
+enum class error_kind : std::uint8_t {
+  cuda,            ///< A CUDA call or a kernel failed; see `error::status()`.
+  bad_argument,    ///< A host call was given something that it cannot use.
+  bad_shape,       ///< A launch shape that the device, or that kernel, cannot run.
+  bad_pointer,     ///< A null, local or shared pointer for another grid, or an overlapping copy.
+  wrong_input,     ///< `context::input<T>()` in a run that has no input of type `T`.
+  workspace_full,  ///< The message gives a `workspace_bytes` to try.
+  limit_exceeded,  ///< One wave holds more than any workspace can; see docs/guide.md.
+  user_failure,    ///< `context::fail`; see `error::user_code()`.
+};
+
+namespace detail {
+
+struct error_facts {
+  error_kind kind = error_kind::cuda;
+  cudaError_t status = cudaSuccess;
+  char file[256] = {};  // Not a std::string, so that copying an exception cannot throw.
+  int line = 0;
+  std::uint64_t wave = 0;
+  int user_code = 0;
+};
+
+inline error_facts facts_at(error_kind kind, source_location where) {
+  error_facts facts;
+  facts.kind = kind;
+  facts.line = where.line;
+  const std::string path = where.file;
+  constexpr std::size_t room = sizeof facts.file - 1;
+  path.copy(facts.file, room, path.size() > room ? path.size() - room : 0);
+  return facts;
+}
+
+/// The errors after which every call in the process fails.
+inline bool is_sticky(cudaError_t status) {
+  // By number, because older toolkits lack some of the names.
+  for (const int sticky : {226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911}) {
+    if (static_cast<int>(status) == sticky) return true;
+  }
+  return false;
+}
+
+inline std::string status_text(cudaError_t status) {
+  return std::string(cudaGetErrorName(status)) + " (" + cudaGetErrorString(status) + ")";
+}
+
+inline std::string sticky_advice(cudaError_t status) {
+  if (!is_sticky(status)) return "";
+  return " This error is sticky: the process must restart before it can use CUDA again. Run it "
+         "under compute-sanitizer to find the kernel and the line.";
+}
+
+inline std::string place_text(source_location where) {
+  const std::string path = where.file;
+  return path.substr(path.find_last_of("/\\") + 1) + ":" + std::to_string(where.line);
+}
+
+}  // namespace detail
+
+/// Everything that cdpkit throws. `what()` says what happened, where, and what to do.
+class error : public std::runtime_error {
+ public:
+  /// For the library alone.
+  error(const std::string& message, const detail::error_facts& facts)
+      : std::runtime_error(message), facts_(facts) {}
+
+  [[nodiscard]] error_kind kind() const noexcept { return facts_.kind; }
+
+  /// CUDA's own status, or `cudaSuccess` if CUDA reported nothing.
+  [[nodiscard]] cudaError_t status() const noexcept { return facts_.status; }
+
+  /// Whether the CUDA context is lost. If not, an executor can run again.
+  [[nodiscard]] bool sticky() const noexcept { return detail::is_sticky(facts_.status); }
+
+  /// The call that failed, on the host or on the device.
+  [[nodiscard]] const char* file() const noexcept { return facts_.file; }
+  [[nodiscard]] int line() const noexcept { return facts_.line; }
+
+  /// The wave of a device-side fault. The root is wave 0.
+  [[nodiscard]] std::uint64_t wave() const noexcept { return facts_.wave; }
+
+  /// The code given to `context::fail`.
+  [[nodiscard]] int user_code() const noexcept { return facts_.user_code; }
+
+ private:
+  detail::error_facts facts_;
+};
+
+namespace detail {
+
+[[noreturn]] inline void throw_status(cudaError_t status, const std::string& action,
+                                      source_location where, const std::string& remedy = "") {
+  cudaGetLastError();  // Reported here, so it must not be blamed on a later call as well.
+  error_facts facts = facts_at(error_kind::cuda, where);
+  facts.status = status;
+  throw error(action + " at " + place_text(where) + " failed with " + status_text(status) + "." +
+                  (is_sticky(status) || remedy.empty() ? sticky_advice(status) : " " + remedy),
+              facts);
+}
+
+}  // namespace detail
+
+/// Throws cdp::error unless `status` is `cudaSuccess`.
+inline void check(cudaError_t status, source_location where = source_location::current()) {
+  if (status != cudaSuccess) detail::throw_status(status, "a CUDA call", where);
+}
+
+}  // namespace cdp

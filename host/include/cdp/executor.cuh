@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cdp/detail/run_channel.hpp>
+#include <cdp/run_request.cuh>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+namespace cdp {
+
+/// Set the members by name: later releases add more.
+struct executor_options {
+  /// Device memory for the queues of pending tasks, from 256 KiB to 1 TiB.
+  std::size_t workspace_bytes = 256 * detail::mebibyte;
+
+  /// Where runs go unless `on` says otherwise. Unset, the executor creates a stream, which is
+  /// ordered with the legacy default stream.
+  std::optional<cudaStream_t> stream;
+};
+
+struct run_statistics {
+  std::uint64_t waves = 0;           ///< Waves after the root.
+  std::uint64_t resident_waves = 0;  ///< Those of them that ran in a resident block or cluster.
+  std::uint64_t launches = 0;        ///< Child grids: the user's kernels, and those that ran bodies.
+  std::uint64_t runtime_copies = 0;  ///< Copies made by the device runtime's `cudaMemcpyAsync`.
+  std::size_t peak_workspace_bytes = 0;  ///< The smallest workspace that holds the run's peak.
+};
+
+/// Starts runs on the GPU that was current when it was made, and reports their faults.
+///
+/// Runs are asynchronous and never overlap. Later work in a run's stream sees the whole run.
+/// Every call that starts a run first throws any fault that has arrived and nobody has seen; that
+/// run is then not started. After a cdp::error the executor can run again, unless it is `sticky()`.
+///
+/// For one host thread at a time. Move-only; the destructor waits for the last run.
+class executor {
+ public:
+  /// Throws cdp::error if the workspace cannot be had.
+  explicit executor(const executor_options& options = {}, source_location where = source_location::current())
+      : channel_(std::make_unique<detail::run_channel>(options.workspace_bytes, options.stream, where)) {}
+
+  /// Starts a run whose root is `body(ctx, i)` or `body(i)` for each `i` in `[0, count)`.
+  template <class Body>
+  void run(std::size_t count, const Body& body, source_location where = source_location::current()) {
+    on(stream()).run(count, body, where);
+  }
+
+  /// Starts a run whose root is one call of `step(ctx)` or `step()`.
+  template <class Step>
+  void run(const Step& step, source_location where = source_location::current()) {
+    on(stream()).run(step, where);
+  }
+
+  /// Starts a run whose root is `kernel(ctx, arguments...)`. Throws cdp::error on a bad shape.
+  template <class... Parameters, class... Arguments>
+  __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape, const Arguments&... arguments) {
+    on(stream()).run_kernel(kernel, shape, arguments...);
+  }
+
+  /// For a run on another stream of the same GPU.
+  [[nodiscard]] run_request<> on(cudaStream_t stream) { return {*channel_, stream, {}}; }
+
+  /// For a run whose tasks read a copy of `value` through `ctx.input<T>()`.
+  template <class T>
+  [[nodiscard]] run_request<T> with_input(const T& value) {
+    return on(stream()).with_input(value);
+  }
+
+  /// Blocks until every run has ended. Throws cdp::error for the first fault.
+  void wait() { channel_->wait(); }
+
+  /// Does not block. Throws cdp::error if a fault has arrived; else says whether every run has ended.
+  bool check() { return channel_->poll(); }
+
+  [[nodiscard]] cudaStream_t stream() const { return channel_->stream(); }
+
+  /// Those of the last run. Call it once that run has ended.
+  [[nodiscard]] run_statistics statistics() const {
+    const detail::run_totals totals = channel_->totals();
+    return {totals.waves, totals.resident_waves, totals.launches, totals.runtime_copies,
+            std::max(detail::workspace_bytes_for(totals.peak_pages), detail::min_workspace_bytes)};
+  }
+
+ private:
+  std::unique_ptr<detail::run_channel> channel_;
+};
+
+}  // namespace cdp

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cdp/detail/root.cuh>
+#include <cdp/detail/run_channel.hpp>
+#include <cdp/detail/scheduler.cuh>
+#include <cdp/device.cuh>
+
+namespace cdp {
+
+namespace detail {
+
+struct no_input {};
+
+template <class T>
+struct same_type {
+  using type = T;
+};
+
+/// Arguments convert to the kernel's parameters, as in any call. Unlike <<<>>>, this returns the
+/// launch's own status, whatever error an earlier call has left behind.
+template <class... Parameters>
+cudaError_t launch_from_host(void (*kernel)(Parameters...), const shape& given, cudaStream_t stream,
+                             const typename same_type<Parameters>::type&... values) {
+  void* addresses[] = {const_cast<void*>(static_cast<const void*>(&values))...};
+  return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), given.grid(), given.block(),
+                          addresses, given.shared_bytes(), stream);
+}
+
+}  // namespace detail
+
+/// A stream and an input, on their way to a run: `gpu.on(stream).with_input(value).run(...)`.
+/// It refers to its executor, and can start any number of runs. See cdp::executor for the calls.
+template <class Input = detail::no_input>
+class run_request {
+ public:
+  [[nodiscard]] run_request on(cudaStream_t stream) const { return {*channel_, stream, input_}; }
+
+  template <class T>
+  [[nodiscard]] run_request<T> with_input(const T& value) const {
+    return {*channel_, stream_, value};
+  }
+
+  template <class Body>
+  void run(std::size_t count, const Body& body, source_location where = source_location::current()) const {
+    constexpr std::size_t most_per_grid = std::size_t{0x7fffffff} * detail::wide_threads;
+    if (count >= detail::unit_limit << detail::tile_shift) {
+      throw detail::to_error({detail::cause::too_many_items}, detail::verb::run, where);
+    }
+    const detail::device_scope scope(channel_->device());
+    cudaError_t status = begin(where);
+    for (std::size_t first = 0; first < count && status == cudaSuccess; first += most_per_grid) {
+      const shape grid = cover(std::min(count - first, most_per_grid), detail::wide_threads);
+      status = launch(detail::run_root<Body>, grid, first, count, body);
+    }
+    end(status, detail::verb::run, where);
+  }
+
+  template <class Step>
+  void run(const Step& step, source_location where = source_location::current()) const {
+    const detail::device_scope scope(channel_->device());
+    cudaError_t status = begin(where);
+    if (status == cudaSuccess) status = launch(detail::run_root_step<Step>, {1, 1}, step);
+    end(status, detail::verb::run, where);
+  }
+
+  template <class... Parameters, class... Arguments>
+  __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape, const Arguments&... arguments) const {
+    const detail::problem found = shape.covers_nothing() ? detail::problem{} : detail::check_shape(shape);
+    if (found.what != detail::cause::none) throw detail::to_error(found, detail::verb::run_kernel, shape.where());
+    const detail::device_scope scope(channel_->device());
+    cudaError_t status = begin(shape.where());
+    if (status == cudaSuccess && !shape.covers_nothing()) {
+      status = detail::launch_from_host(kernel, shape, stream_, context({channel_->state()}), arguments...);
+    }
+    end(status, detail::verb::run_kernel, shape.where());
+  }
+
+ private:
+  friend class executor;
+  template <class>
+  friend class run_request;
+
+  run_request(detail::run_channel& channel, cudaStream_t stream, const Input& input)
+      : channel_(&channel), stream_(stream), input_(input) {}
+
+  /// Launches one of the library's kernels, which all take the run's state first.
+  template <class Kernel, class... Arguments>
+  [[nodiscard]] cudaError_t launch(Kernel* kernel, const shape& shape, const Arguments&... arguments) const {
+    return detail::launch_from_host(kernel, shape, stream_, channel_->state(), arguments...);
+  }
+
+  [[nodiscard]] cudaError_t begin(source_location where) const {
+    channel_->begin_run(stream_, where);
+    if constexpr (std::is_same_v<Input, detail::no_input>) {
+      return cudaSuccess;
+    } else {
+      return launch(detail::store_input<Input>, {1, 1}, input_);
+    }
+  }
+
+  /// Inlined, as `run_kernel` is, so that each shared library starts its own scheduler: the
+  /// dynamic linker would give them all one copy of a function.
+  __forceinline__ void end(cudaError_t status, detail::verb called, source_location where) const {
+    if (status == cudaSuccess) status = launch(detail::schedule<>, {1, detail::scheduler_threads});
+    channel_->end_run(stream_, status, called, where);
+  }
+
+  detail::run_channel* channel_;
+  cudaStream_t stream_;
+  Input input_;
+};
+
+}  // namespace cdp

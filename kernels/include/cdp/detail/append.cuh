@@ -1,0 +1,105 @@
+// Appending a record to one of the running wave's queues, with one atomic for each warp.
+#pragma once
+
+#include <cdp/detail/lanes.cuh>
+#include <cdp/detail/pages.cuh>
+#include <cdp/detail/raise.cuh>
+#include <cdp/detail/run_state.hpp>
+
+namespace cdp::detail {
+
+constexpr unsigned no_queue = ~0U;
+
+__device__ __forceinline__ unsigned resident_queue(unsigned turn, bool joins) {
+  return keyed_queues + 2 * (turn % resident_banks) + (joins ? 1 : 0);
+}
+
+/// Never 0, and the same for two types only if their records can share a queue.
+__device__ __forceinline__ u64 key_of(const queue_type& type) {
+  const u64 identity =
+      type.kind == task_kind::body ? reinterpret_cast<u64>(type.wide_kernel) : type.record_bytes;
+  return identity << 5 | static_cast<u64>(type.kind) << 3 | (type.takes_context ? 4U : 0U) |
+         (type.joins ? 2U : 0U) | (type.tiled ? 1U : 0U);
+}
+
+/// The key that owns `queue`, which becomes that of `type` if it had none.
+__device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const queue_type& type) {
+  u64 owner = load_fresh(&run->keys[queue]);
+  if (owner == 0) owner = atomicCAS(&run->keys[queue], 0, key_of(type));
+  if (owner == 0) {
+    run->queues[queue].type = type;  // Read by the scheduler alone, after the wave.
+    owner = key_of(type);
+  }
+  // Drops the stale key from this multiprocessor's cache, so that its next callers find the new one.
+  __threadfence();
+  return owner;
+}
+
+__device__ __forceinline__ unsigned find_queue(const task_site& site, const queue_type& type) {
+  leave_resident(site);  // Only the scheduler can start what a keyed queue holds.
+  const u64 key = key_of(type);
+  const auto home = static_cast<unsigned>(key * 0x9e3779b97f4a7c15ULL >> (64 - keyed_queue_bits));
+#pragma unroll 1
+  for (unsigned probe = 0; probe < keyed_queues; ++probe) {
+    const unsigned queue = (home + probe) % keyed_queues;
+    u64 owner = __ldca(&site.run->keys[queue]);
+    if (owner == 0) owner = claim_queue(site.run, queue, type);
+    if (owner == key) return queue;
+  }
+  return no_queue;
+}
+
+struct reservation {
+  void* record;  // Null after a fault.
+  u64 first_unit;
+};
+
+/// Reserves a record of `units` units for each lane of `group`. The lanes must agree on `type`,
+/// apart from its origin, and on `stays_resident`, which picks the resident kernel's own queue.
+template <unsigned RecordBytes, class Units>
+__device__ __forceinline__ reservation append(const task_site& site, lane_group group,
+                                              const queue_type& type, Units units,
+                                              bool stays_resident = false) {
+  constexpr unsigned records_per_page = page_bytes / RecordBytes;
+  run_state* run = site.run;
+
+  unsigned queue = resident_queue(site.turn, type.joins);
+  if (!stays_resident) {
+    if (group.is_last()) queue = find_queue(site, type);
+    queue = group.from_last(queue);
+  }
+
+  reservation result{nullptr, 0};
+  cause failure = cause::too_many_queues;
+  if (queue != no_queue) {
+    const Units through = group.inclusive_sum(units);
+    u64 before = 0;
+    if (group.is_last()) {
+      before = atomicAdd(&run->queues[queue].counter, (u64{through} << slot_bits) + group.size());
+    }
+    before = group.from_last(before);
+    const unsigned slot = static_cast<unsigned>(before & slot_mask) + group.rank();
+    const u64 end_unit = (before >> slot_bits) + through;
+    result.first_unit = end_unit - units;
+
+    // Others wait for these pages, so they are mapped even by a thread that is about to fault.
+    if (slot % records_per_page == 0) map_pages(run, queue, slot / records_per_page);
+    __syncwarp(group.mask);
+
+    if (slot >= slot_mask) {
+      failure = cause::too_many_records;
+    } else if (end_unit >= unit_limit) {
+      failure = cause::too_many_items;
+    } else {
+      failure = cause::workspace_full;
+      const unsigned page = await_page(run, queue, slot / records_per_page);
+      if (page != no_page) {
+        result.record = page_address(run, page) + std::size_t{slot % records_per_page * RecordBytes};
+      }
+    }
+  }
+  if (result.record == nullptr) raise(site, type.first_call, {failure, run->schedule.stack_size});
+  return result;
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,59 @@
+// What the device runtime would accept and then drop, or crash on.
+#pragma once
+
+#include <cdp/detail/fault.hpp>
+#include <cdp/shape.cuh>
+#include <cstdint>
+
+namespace cdp::detail {
+
+/// The limits that every GPU shares. Those of one kernel are checked when it is launched.
+__host__ __device__ inline problem check_shape(const shape& given) {
+  constexpr u64 max_threads = 1024;
+  constexpr u64 max_block_z = 64;
+  constexpr u64 max_grid_x = 0x7fffffff;
+  constexpr u64 max_grid_yz = 65535;
+  constexpr u64 max_shared_bytes = 0x7fffffff;
+  const dim3 grid = given.grid();
+  const dim3 block = given.block();
+
+  if (grid.x == 0 || grid.y == 0 || grid.z == 0 || block.x == 0 || block.y == 0 || block.z == 0) {
+    return {cause::empty_shape};
+  }
+  if (block.z > max_block_z) return {cause::block_too_deep, block.z, max_block_z};
+  const u64 plane = u64{block.x} * block.y;
+  if (plane > max_threads || plane * block.z > max_threads) {
+    return {cause::block_too_large, plane * block.z, max_threads};
+  }
+  if (grid.x > max_grid_x) return {cause::grid_too_wide, grid.x, max_grid_x};
+  const unsigned height = grid.y > grid.z ? grid.y : grid.z;
+  if (height > max_grid_yz) return {cause::grid_too_tall, height, max_grid_yz};
+  if (given.shared_bytes() > max_shared_bytes) return {cause::too_much_shared, given.shared_bytes()};
+  return {};
+}
+
+/// A pointer that another grid will use.
+__device__ inline problem check_pointer(const void* pointer, unsigned operand) {
+  if (pointer == nullptr) return {cause::null_pointer, operand};
+  if (__isLocal(pointer) != 0) return {cause::local_pointer, operand};
+  if (__isShared(pointer) != 0) return {cause::shared_pointer, operand};
+  return {};
+}
+
+__device__ inline problem check_copy_pointer(const void* pointer, unsigned operand) {
+  const problem found = check_pointer(pointer, operand);
+  if (found.what != cause::none || __isGlobal(pointer) != 0) return found;
+  return {cause::constant_pointer, operand};
+}
+
+__device__ inline problem check_copy(const void* destination, const void* source, u64 bytes) {
+  problem found = check_copy_pointer(destination, destination_operand);
+  if (found.what == cause::none) found = check_copy_pointer(source, source_operand);
+  if (found.what != cause::none) return found;
+  const auto to = reinterpret_cast<std::uintptr_t>(destination);
+  const auto from = reinterpret_cast<std::uintptr_t>(source);
+  const u64 distance = to > from ? to - from : from - to;
+  return distance < bytes ? problem{cause::overlap, bytes, distance} : problem{};
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,94 @@
+// What the device tells the host: the first fault, and the statistics of the last run.
+#pragma once
+
+#include <cdp/source_location.hpp>
+#include <cstdint>
+
+namespace cdp::detail {
+
+using u64 = unsigned long long;  // The type that CUDA's atomics and shuffles take.
+
+enum class verb : std::uint8_t {
+  run,
+  run_kernel,
+  spawn,
+  then,
+  launch,
+  then_launch,
+  stage,
+  input,
+  fail,
+};
+
+/// The call that made a task.
+struct origin {
+  const char* file;
+  int line;
+  verb called;
+};
+
+__host__ __device__ inline origin origin_of(verb called, source_location where) {
+  return {where.file, where.line, called};
+}
+
+/// Each cause says what `value` and `limit` of its `problem` hold.
+enum class cause : std::uint8_t {
+  none,
+  user_failure,       // value: the user's code
+  workspace_full,     // value: queues waiting on the stack
+  too_many_queues,    //
+  too_many_records,   //
+  too_many_items,     //
+  no_input,           //
+  wrong_input,        // value, limit: the sizes asked for and given
+  empty_shape,        //
+  block_too_large,    // value, limit: threads
+  block_too_deep,     // value, limit: block.z
+  grid_too_wide,      // value, limit: grid.x
+  grid_too_tall,      // value, limit: the larger of grid.y and grid.z
+  block_over_budget,  // value, limit: threads, and what the kernel's registers or bounds allow
+  too_much_shared,    // value: bytes
+  null_kernel,        //
+  null_pointer,       // value: the operand
+  local_pointer,      // value: the operand
+  shared_pointer,     // value: the operand
+  constant_pointer,   // value: the operand
+  overlap,            // value, limit: bytes copied, and the distance between the two pointers
+  runtime_refused,    // value: the device runtime's status
+};
+
+/// Operands of `stage`. Those of a launch are its arguments, counted from 1.
+constexpr unsigned destination_operand = 0;
+constexpr unsigned source_operand = 1;
+
+struct problem {
+  cause what = cause::none;
+  u64 value = 0;
+  u64 limit = 0;
+};
+
+struct fault_report {
+  problem found;
+  u64 wave;
+  u64 runs_before;  // Runs that ended well since the workspace was cleared.
+  int line;
+  verb called;
+  char file[256];  // A copy, because device memory cannot be read after a sticky error.
+};
+
+struct run_totals {
+  u64 waves;
+  u64 resident_waves;
+  u64 launches;
+  u64 runtime_copies;
+  u64 peak_pages;  // After a full workspace: the pages that the run asked for.
+};
+
+/// Lives in mapped pinned memory, which the host can read during a run and after a sticky error.
+struct mailbox {
+  unsigned posted;  // Set once `fault` is complete.
+  fault_report fault;
+  run_totals totals;
+};
+
+}  // namespace cdp::detail

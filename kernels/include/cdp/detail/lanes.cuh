@@ -1,0 +1,76 @@
+// Collectives over whichever lanes of a warp reached a verb together.
+#pragma once
+
+#include <cdp/detail/fault.hpp>
+
+namespace cdp::detail {
+
+constexpr unsigned warp_lanes = 32;
+constexpr unsigned whole_warp = 0xffffffffU;
+
+// From the special register, because a user's block may have any number of dimensions.
+__device__ __forceinline__ unsigned this_lane() {
+  unsigned lane = 0;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+/// The position of set bit number `n`, counted from 0.
+__device__ __forceinline__ unsigned nth_set_bit(unsigned bits, unsigned n) {
+  unsigned position = 0;
+#pragma unroll
+  for (unsigned step = warp_lanes / 2; step != 0; step /= 2) {
+    if (static_cast<unsigned>(__popc(bits & ((1U << (position + step)) - 1))) <= n) position += step;
+  }
+  return position;
+}
+
+/// Every lane in `mask` must make the same calls.
+struct lane_group {
+  unsigned mask;
+
+  [[nodiscard]] __device__ unsigned size() const { return __popc(mask); }
+  [[nodiscard]] __device__ unsigned rank() const { return __popc(lanes_below()); }
+  [[nodiscard]] __device__ bool is_last() const { return this_lane() == last_lane(); }
+
+  template <class T>
+  [[nodiscard]] __device__ T from_lane(T value, unsigned lane) const {
+    return __shfl_sync(mask, value, static_cast<int>(lane));
+  }
+
+  template <class T>
+  [[nodiscard]] __device__ T from_last(T value) const {
+    return from_lane(value, last_lane());
+  }
+
+  /// The sum over this lane and those below it. Members need not be neighbours, so each lane links
+  /// to the member below it, and the links double in length at each step.
+  template <class T>
+  [[nodiscard]] __device__ T inclusive_sum(T value) const {
+    const unsigned position = rank();
+    unsigned link = position == 0 ? this_lane() : highest(lanes_below());
+#pragma unroll 1
+    for (unsigned reach = 1; reach < size(); reach *= 2) {
+      const T earlier = from_lane(value, link);
+      link = from_lane(link, link);
+      if (position >= reach) value += earlier;
+    }
+    return value;
+  }
+
+  /// The union of all lanes' bits. No two lanes may set the same one.
+  [[nodiscard]] __device__ unsigned merge_bits(unsigned bits) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(mask, bits);
+#else
+    return from_last(inclusive_sum(bits));
+#endif
+  }
+
+ private:
+  __device__ static unsigned highest(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
+  [[nodiscard]] __device__ unsigned last_lane() const { return highest(mask); }
+  [[nodiscard]] __device__ unsigned lanes_below() const { return mask & ((1U << this_lane()) - 1); }
+};
+
+}  // namespace cdp::detail

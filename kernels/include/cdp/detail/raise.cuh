@@ -1,0 +1,61 @@
+// The device's end of the fault channel.
+#pragma once
+
+#include <cdp/detail/run_state.hpp>
+
+namespace cdp::detail {
+
+/// Reads a word that another block may have just written.
+template <class T>
+__device__ T load_fresh(const T* address) {
+  return *static_cast<const volatile T*>(address);
+}
+
+/// Makes a resident kernel hand back to the scheduler after this turn.
+__device__ inline void leave_resident(const task_site& site) {
+  if (site.resident_type != nullptr) {
+    *static_cast<volatile unsigned*>(&site.run->leave_resident[site.turn % resident_banks]) = 1;
+  }
+}
+
+/// Keeps the end of a long path, which holds the file's name.
+template <unsigned Size>
+__device__ void copy_path(char (&destination)[Size], const char* path) {
+  unsigned length = 0;
+#pragma unroll 1
+  while (path[length] != '\0') ++length;
+  const unsigned skipped = length < Size ? 0 : length - (Size - 1);
+#pragma unroll 1
+  for (unsigned i = skipped; i <= length; ++i) destination[i - skipped] = path[i];
+}
+
+/// Stops the run after the current wave. The first fault is the one that the host sees.
+/// Inline, like all of a verb: one real call would take a kernel from 32 registers to 46.
+__device__ __forceinline__ void raise(const task_site& site, const origin& from,
+                                      const problem& found) {
+  leave_resident(site);
+  run_state* run = site.run;
+  if (load_fresh(&run->faulted) != 0 || atomicExch(&run->faulted, 1U) != 0) return;
+  mailbox* host = run->layout.host;
+  fault_report& report = host->fault;
+  report.found = found;
+  report.line = from.line;
+  report.called = from.called;
+  report.wave = run->schedule.totals.waves + site.turn;
+  report.runs_before = run->runs_ended;
+  copy_path(report.file, from.file);
+  // The host may be polling, and must not see the flag before the report.
+  __threadfence_system();
+  *static_cast<volatile unsigned*>(&host->posted) = 1;
+  __threadfence_system();
+}
+
+/// Raises `found` if it is a problem at all.
+__device__ __forceinline__ bool refused(const task_site& site, const origin& from,
+                                        const problem& found) {
+  if (found.what == cause::none) return false;
+  raise(site, from, found);
+  return true;
+}
+
+}  // namespace cdp::detail

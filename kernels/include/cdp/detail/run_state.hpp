@@ -1,0 +1,112 @@
+// The head of the workspace, and the constants that host and device agree on.
+// All zeros is the state between runs, apart from `layout`.
+#pragma once
+
+#include <cdp/detail/fault.hpp>
+#include <cstddef>
+#include <cstdint>
+
+namespace cdp::detail {
+
+constexpr unsigned page_bytes = 8192;
+constexpr std::size_t max_body_bytes = 256;
+constexpr std::size_t max_input_bytes = 2048;
+
+// A queue's counter holds its records in the low bits and its units (items, or tiles of items) in
+// the high bits, so one add yields a record's slot and its first unit, and the queue stays sorted.
+constexpr unsigned slot_bits = 26;
+constexpr u64 slot_mask = (1ULL << slot_bits) - 1;
+constexpr u64 unit_limit = 1ULL << (64 - slot_bits);
+
+// Calls of `tiled_from` items or more go to a second queue, which counts in tiles. A full queue of
+// smaller calls then just fits the unit field.
+constexpr u64 tiled_from = unit_limit >> slot_bits;
+constexpr unsigned tile_shift = 8;
+
+// A wave fills up to `keyed_queues` queues, found by hashing. A resident kernel also has a fork and
+// a join queue for each of the turns that can be in use at once, rounded up to a power of two.
+constexpr unsigned keyed_queue_bits = 6;
+constexpr unsigned keyed_queues = 1U << keyed_queue_bits;
+constexpr unsigned resident_banks = 4;
+constexpr unsigned open_queues = keyed_queues + 2 * resident_banks;
+
+enum class task_kind : std::uint8_t { body, launch, copy };
+
+/// All that the scheduler knows of a queue's records.
+struct queue_type {
+  const void* wide_kernel;      // Bodies only.
+  const void* resident_kernel;  // Bodies that take a context only.
+  origin first_call;
+  std::uint16_t record_bytes;
+  task_kind kind;
+  bool takes_context;
+  bool joins;
+  bool tiled;
+};
+
+/// A queue that the running wave appends to.
+struct alignas(64) open_queue {
+  u64 counter;
+  unsigned mapped_pages;
+  queue_type type;
+};
+
+/// A queue on the scheduler's stack, waiting or running.
+struct closed_queue {
+  queue_type type;
+  u64 counter;
+  unsigned first_page;   // Where its page numbers start in the ledger.
+  unsigned wave_queues;  // How many neighbours on the stack form its wave,
+  unsigned wave_first_page;  // and where their pages start.
+};
+
+/// Pages are numbered from the start of the workspace, so no page of the pool is number 0.
+struct workspace_layout {
+  unsigned pool_pages;
+  unsigned first_pool_page;
+  closed_queue* stack;   // The running wave on top of the continuations that wait for it.
+  unsigned* ledger;      // The pages of the stack's queues, in the same order.
+  unsigned* free_pages;  // Pages that were used and given back.
+  mailbox* host;
+  unsigned multiprocessors;
+};
+
+/// Written by the scheduler between waves.
+struct schedule_state {
+  unsigned stack_size;
+  unsigned ledger_size;
+  unsigned free_count;
+  unsigned fresh_count;   // Pages of the pool that this run has ever used.
+  unsigned wave_queues;   // Queues of the running wave,
+  unsigned wave_first_page;  // and where their pages start in the ledger.
+  u64 wave_launches;      // Child grids and copies that the running wave needs,
+  u64 wave_issued;        // and how many of them have been issued.
+  run_totals totals;
+};
+
+/// Fields that threads write during a wave have cache lines apart from those they only read.
+/// The page tables of the open queues follow this struct.
+struct alignas(128) run_state {
+  workspace_layout layout;
+  u64 input_type;  // 0 with no input.
+  u64 input_bytes;
+  u64 runs_ended;
+  alignas(128) unsigned char input[max_input_bytes];
+  schedule_state schedule;
+
+  alignas(128) u64 keys[keyed_queues];
+  open_queue queues[open_queues];
+
+  alignas(128) unsigned pages_taken;  // Since the scheduler last settled the pool.
+  unsigned faulted;                   // Stays set until the host clears the workspace.
+  unsigned leave_resident[resident_banks];
+};
+
+/// Where a task is running.
+struct task_site {
+  run_state* run;
+  const void* resident_type = nullptr;  // In a resident kernel: its body's wide kernel.
+  unsigned turn = 0;                    // Waves that this resident kernel has finished.
+};
+
+}  // namespace cdp::detail

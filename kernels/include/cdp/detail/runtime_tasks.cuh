@@ -1,0 +1,127 @@
+// The path of `launch`, `then_launch` and `stage`. Each call becomes a record, which the scheduler
+// hands to the device runtime when the launch pool has room.
+#pragma once
+
+#include <cdp/context.cuh>
+#include <cdp/detail/append.cuh>
+#include <cdp/detail/checks.cuh>
+#include <cstring>
+#include <type_traits>
+
+namespace cdp::detail {
+
+constexpr std::size_t max_parameter_bytes = 4096;
+
+struct copy_record {
+  void* destination;
+  const void* source;
+  u64 bytes;
+  origin from;
+};
+
+/// The kernel's parameters follow it in the queue, laid out as the kernel expects them.
+struct alignas(16) launch_record {
+  const void* kernel;
+  origin from;
+  uint3 grid;
+  unsigned shared_bytes;
+  ushort3 block;
+  std::uint16_t parameter_bytes;
+};
+
+template <unsigned RecordBytes>
+__device__ __forceinline__ void* append_runtime_task(const task_site& site, task_kind kind,
+                                                     const origin& from, bool joins,
+                                                     bool takes_context) {
+  queue_type type{};
+  type.first_call = from;
+  type.record_bytes = RecordBytes;
+  type.kind = kind;
+  type.takes_context = takes_context;
+  type.joins = joins;
+  return append<RecordBytes>(site, {__activemask()}, type, 1U).record;
+}
+
+__device__ inline void enqueue_copy(const task_site& site, const copy_record& copy) {
+  if (copy.bytes == 0) return;
+  if (refused(site, copy.from, check_copy(copy.destination, copy.source, copy.bytes))) return;
+  void* record = append_runtime_task<sizeof(copy_record)>(site, task_kind::copy, copy.from, false, false);
+  if (record != nullptr) *static_cast<copy_record*>(record) = copy;
+}
+
+__host__ __device__ constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {
+  return (size + multiple - 1) / multiple * multiple;
+}
+
+template <class... Parameters>
+__device__ constexpr std::size_t parameter_bytes() {
+  std::size_t size = 0;
+  ((size = round_up(size, alignof(Parameters)) + sizeof(Parameters)), ...);
+  return size;
+}
+
+/// Writes `value` at the next offset that its alignment allows.
+template <class Parameter>
+__device__ __forceinline__ void write_parameter(char* buffer, std::size_t& offset,
+                                                const Parameter& value) {
+  offset = round_up(offset, alignof(Parameter));
+  memcpy(buffer + offset, static_cast<const void*>(&value), sizeof(Parameter));
+  offset += sizeof(Parameter);
+}
+
+template <class Parameter>
+__device__ __forceinline__ problem check_argument(const Parameter& value, unsigned position) {
+#if defined(__CUDA_ARCH__)
+  static_assert(std::is_trivially_copyable_v<Parameter>,
+                "cdpkit: a child kernel's parameters must be trivially copyable, and only the "
+                "first may be a cdp::context.");
+#endif
+  if constexpr (std::is_pointer_v<Parameter> && !std::is_function_v<std::remove_pointer_t<Parameter>>) {
+    return check_pointer(const_cast<const void*>(static_cast<const volatile void*>(value)), position);
+  } else {
+    return {};
+  }
+}
+
+/// `Parameters` are those after the context, if the kernel takes one.
+template <bool Joins, bool TakesContext, class... Parameters>
+struct child_launcher {
+  static constexpr std::size_t bytes =
+      TakesContext ? parameter_bytes<context, Parameters...>() : parameter_bytes<Parameters...>();
+  static_assert(bytes <= max_parameter_bytes,
+                "cdpkit: a child kernel's parameters may take at most 4096 bytes; pass the rest by "
+                "pointer.");
+
+  // Not a template, so that arguments convert to the kernel's parameters as in any call.
+  __device__ static void enqueue(const task_site& site, const void* kernel, const shape& given,
+                                 const Parameters&... values) {
+    if (given.covers_nothing()) return;
+    const origin from = origin_of(Joins ? verb::then_launch : verb::launch, given.where());
+    problem found = kernel == nullptr ? problem{cause::null_kernel} : check_shape(given);
+    [[maybe_unused]] unsigned position = 0;
+    ((found = found.what == cause::none ? check_argument(values, ++position) : found), ...);
+    if (refused(site, from, found)) return;
+
+    constexpr unsigned record_bytes = sizeof(launch_record) + round_up(bytes, alignof(launch_record));
+    auto* record = static_cast<launch_record*>(
+        append_runtime_task<record_bytes>(site, task_kind::launch, from, Joins, TakesContext));
+    if (record == nullptr) return;
+    const dim3 block = given.block();
+    *record = {kernel, from, given.grid(), static_cast<unsigned>(given.shared_bytes()),
+               make_ushort3(block.x, block.y, block.z), bytes};
+
+    [[maybe_unused]] char* buffer =
+        static_cast<char*>(__builtin_assume_aligned(record + 1, alignof(launch_record)));
+    [[maybe_unused]] std::size_t offset = 0;
+    if constexpr (TakesContext) write_parameter(buffer, offset, context({site.run}));
+    (write_parameter(buffer, offset, values), ...);
+  }
+};
+
+template <bool Joins, class... Parameters>
+struct launcher_for : child_launcher<Joins, false, Parameters...> {};
+
+template <bool Joins, class... Parameters>
+struct launcher_for<Joins, context, Parameters...> : child_launcher<Joins, true, Parameters...> {};
+
+}  // namespace cdp::detail

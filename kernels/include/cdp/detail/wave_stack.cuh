@@ -1,0 +1,145 @@
+// The scheduler's bookkeeping between two waves. Every thread of its one block makes these calls,
+// with `state` in shared memory, and no task runs meanwhile.
+#pragma once
+
+#include <cdp/detail/pages.cuh>
+#include <cdp/detail/run_state.hpp>
+
+namespace cdp::detail {
+
+constexpr unsigned scheduler_threads = 128;
+static_assert(open_queues <= scheduler_threads, "each open queue is closed by its own thread");
+
+__device__ inline unsigned pages_filled(const closed_queue& queue) {
+  const unsigned per_page = page_bytes / queue.type.record_bytes;
+  return (static_cast<unsigned>(queue.counter & slot_mask) + per_page - 1) / per_page;
+}
+
+/// Accounts for the pages that the last wave took. For one thread.
+__device__ inline void settle_pool(run_state* run, schedule_state& state) {
+  const unsigned taken = run->pages_taken;
+  const unsigned reused = min(taken, state.free_count);
+  const u64 wanted = u64{state.fresh_count} + (taken - reused);
+  run->pages_taken = 0;
+  state.free_count -= reused;
+  state.fresh_count = static_cast<unsigned>(min(wanted, u64{run->layout.pool_pages}));
+  state.totals.peak_pages = max(state.totals.peak_pages, wanted);
+}
+
+/// Pops the wave that has finished, and gives its pages back.
+__device__ inline void retire_wave(const workspace_layout& layout, schedule_state& state) {
+  if (state.wave_queues == 0) return;
+  const unsigned bottom = state.stack_size - state.wave_queues;
+  const unsigned first = state.wave_first_page;
+  const unsigned count = state.ledger_size - first;
+  for (unsigned i = threadIdx.x; i < count; i += scheduler_threads) {
+    layout.free_pages[state.free_count + i] = layout.ledger[first + i];
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    state.free_count += count;
+    state.ledger_size = first;
+    state.stack_size = bottom;
+  }
+  __syncthreads();
+}
+
+/// Open queue `index`, as it will stand on the stack, and how many pages it has mapped.
+struct closing_queue {
+  closed_queue queue;
+  unsigned mapped_pages;
+};
+
+/// Reads an open queue and leaves it empty, apart from its page table.
+__device__ inline closing_queue take_open_queue(run_state* run, unsigned index) {
+  open_queue& open = run->queues[index];
+  const closing_queue taken{{open.type, open.counter, 0, 0, 0}, open.mapped_pages};
+  if (taken.mapped_pages != 0) {
+    open.counter = 0;
+    open.mapped_pages = 0;
+    if (index < keyed_queues) run->keys[index] = 0;
+  }
+  if (index < resident_banks) run->leave_resident[index] = 0;
+  return taken;
+}
+
+/// Pushes what the last wave queued: its continuations, then its forks, each as one wave. An empty
+/// one takes no room, so neither a loop nor a recursion without continuations grows the stack.
+/// Thread i brings open queue i.
+__device__ inline void push_waves(run_state* run, const workspace_layout& layout,
+                                  schedule_state& state, closing_queue own) {
+  struct page_move {
+    unsigned table, mapped, filled, ledger_at;
+  };
+  __shared__ page_move moves[open_queues];
+  __shared__ unsigned move_count;
+  __shared__ unsigned queues[2];  // Forks, then continuations.
+  __shared__ unsigned pages[2];
+
+  if (threadIdx.x == 0) move_count = queues[0] = queues[1] = pages[0] = pages[1] = 0;
+  __syncthreads();
+
+  // A resident kernel's queue can have pages and no records.
+  const unsigned side = own.queue.type.joins ? 1 : 0;
+  const unsigned filled = own.queue.counter == 0 ? 0 : pages_filled(own.queue);
+  unsigned stack_at = 0;
+  unsigned ledger_at = 0;
+  if (filled != 0) {
+    stack_at = state.stack_size + atomicAdd(&queues[side], 1U);
+    ledger_at = state.ledger_size + atomicAdd(&pages[side], filled);
+  }
+  __syncthreads();
+
+  if (filled != 0) {
+    const unsigned wave_first_page = state.ledger_size + (side == 0 ? pages[1] : 0);
+    if (side == 0) {
+      stack_at += queues[1];
+      ledger_at += pages[1];
+    }
+    own.queue.first_page = ledger_at;
+    own.queue.wave_queues = queues[side];
+    own.queue.wave_first_page = wave_first_page;
+    layout.stack[stack_at] = own.queue;
+  }
+  if (own.mapped_pages != 0) {
+    moves[atomicAdd(&move_count, 1U)] = {threadIdx.x, own.mapped_pages, filled, ledger_at};
+  }
+  __syncthreads();
+
+  for (unsigned m = 0; m < move_count; ++m) {
+    const page_move move = moves[m];
+    unsigned* table = page_table(run, move.table);
+    for (unsigned i = threadIdx.x; i < move.mapped; i += scheduler_threads) {
+      const unsigned page = table[i];
+      table[i] = unmapped_page;
+      if (i < move.filled) {
+        layout.ledger[move.ledger_at + i] = page;
+      } else if (page != no_page) {
+        layout.free_pages[atomicAdd(&state.free_count, 1U)] = page;
+      }
+    }
+  }
+  if (threadIdx.x == 0) {
+    state.stack_size += queues[0] + queues[1];
+    state.ledger_size += pages[0] + pages[1];
+  }
+  __syncthreads();
+}
+
+/// A queue of bodies needs one child grid; any other needs a launch for each record.
+__device__ inline u64 launches_for(const closed_queue& queue) {
+  return queue.type.kind == task_kind::body ? 1 : queue.counter & slot_mask;
+}
+
+/// Copies the wave on top of the stack to `wave`, in shared memory, and returns its length.
+__device__ inline unsigned load_top_wave(const workspace_layout& layout, unsigned stack_size,
+                                         closed_queue* wave) {
+  // A wave's length is not known until its top is read, so read as many as it could have.
+  if (threadIdx.x < min(stack_size, open_queues)) {
+    wave[threadIdx.x] = layout.stack[stack_size - 1 - threadIdx.x];
+  }
+  __syncthreads();
+  return stack_size == 0 ? 0 : wave[0].wave_queues;
+}
+
+}  // namespace cdp::detail

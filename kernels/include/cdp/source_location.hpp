@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+namespace cdp {
+
+/// The place of a call. A helper that wraps a verb can take one as its last, defaulted parameter
+/// and pass it on, so that a fault names the helper's caller.
+struct source_location {
+  const char* file = "";
+  int line = 0;
+
+  __host__ __device__ static constexpr source_location current(const char* file = __builtin_FILE(),
+                                                               int line = __builtin_LINE()) {
+    return {file, line};
+  }
+};
+
+}  // namespace cdp

@@ -1,0 +1,6 @@
+# Raw dynamic parallelism needs the build enforcement alone.
+add_library(cdp_staging_raw STATIC raw.cu)
+target_link_libraries(cdp_staging_raw PRIVATE cdp::runtime cdp_warnings)
+
+add_executable(cdp-staging main.cu with_cdpkit.cu)
+target_link_libraries(cdp-staging PRIVATE cdp::cdp cdp_staging_raw cdp_sample_support)
