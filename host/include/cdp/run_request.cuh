@@ -42,14 +42,14 @@ class run_request {
 
   template <class Body>
   void run(std::size_t count, const Body& body, source_location where = source_location::current()) const {
-    constexpr std::size_t most_per_grid = std::size_t{0x7fffffff} * detail::wide_threads;
+    constexpr std::size_t most_per_grid = std::size_t{0x7fffffff} * detail::root_threads;
     if (count >= detail::unit_limit << detail::tile_shift) {
       throw detail::to_error({detail::cause::too_many_items}, detail::verb::run, where);
     }
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(where);
     for (std::size_t first = 0; first < count && status == cudaSuccess; first += most_per_grid) {
-      const shape grid = cover(std::min(count - first, most_per_grid), detail::wide_threads);
+      const shape grid = cover(std::min(count - first, most_per_grid), detail::root_threads);
       status = launch(detail::run_root<Body>, grid, first, count, body);
     }
     end(status, detail::verb::run, where);

@@ -72,8 +72,7 @@ inline explanation explain_refusal(cudaError_t status) {
           "the device runtime refused it with " + status_text(status) +
               (pool_is_full ? ". Other code is filling the launch pool: run fewer executors or raw "
                               "launches at once."
-                            : ". Check that the same call works from the host: more than 48 KiB of "
-                              "shared memory needs cudaFuncSetAttribute first.")};
+                            : ". Check that the same call works from the host.")};
 }
 
 inline explanation explain(const fault_report& report, const fault_setting& setting) {
@@ -110,7 +109,7 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
     case cause::block_over_budget:
       return {shape, "the block has " + value + " threads, and this kernel's registers or launch bounds allow " + limit + ". Use more blocks of fewer threads."};
     case cause::too_much_shared:
-      return {shape, "the block asks for " + value + " bytes of dynamic shared memory, more than the device has. Ask for less."};
+      return {shape, "the block asks for " + value + " bytes of dynamic shared memory, more than this kernel may have. Ask for less, or raise its cudaFuncAttributeMaxDynamicSharedMemorySize from the host."};
     case cause::null_kernel:
       return {error_kind::bad_pointer, "the kernel is a null pointer. Name a __global__ function."};
     case cause::null_pointer: return explain_pointer(report, nullptr);

@@ -1,4 +1,4 @@
-// How a workspace is divided: the run's state, page tables, the scheduler's arrays, then the pool.
+// How a workspace is divided: the run's state, page tables, free pages, the scheduler's arrays, then the pool.
 #pragma once
 
 #include <algorithm>
@@ -24,7 +24,7 @@ constexpr std::size_t workspace_bytes_for(std::size_t pages) {
 
 /// What must be zero before a run.
 constexpr std::size_t cleared_bytes(const workspace_layout& layout) {
-  return sizeof(run_state) + std::size_t{layout.pool_pages} * open_queues * sizeof(unsigned);
+  return sizeof(run_state) + std::size_t{layout.pool_pages} * (open_queues + 1) * sizeof(unsigned);
 }
 
 /// `bytes` is within the limits above.
@@ -35,7 +35,6 @@ inline workspace_layout plan_workspace(void* memory, std::size_t bytes) {
   layout.first_pool_page = static_cast<unsigned>((fixed_workspace_bytes + pages * bookkeeping_per_page) / page_bytes);
   layout.stack = reinterpret_cast<closed_queue*>(static_cast<char*>(memory) + cleared_bytes(layout));
   layout.ledger = reinterpret_cast<unsigned*>(layout.stack + pages);
-  layout.free_pages = layout.ledger + pages;
   return layout;
 }
 

@@ -25,13 +25,15 @@ __device__ __forceinline__ u64 key_of(const queue_type& type) {
 /// The key that owns `queue`, which becomes that of `type` if it had none.
 __device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const queue_type& type) {
   u64 owner = load_fresh(&run->keys[queue]);
-  if (owner == 0) owner = atomicCAS(&run->keys[queue], 0, key_of(type));
   if (owner == 0) {
-    run->queues[queue].type = type;  // Read by the scheduler alone, after the wave.
-    owner = key_of(type);
+    // Thousands of warps may arrive at once, so one lane of each tries, and the rest read again.
+    if (lane_group{__activemask()}.is_last() && atomicCAS(&run->keys[queue], 0, key_of(type)) == 0) {
+      run->queues[queue].type = type;  // Read by the scheduler alone, after the wave.
+    }
+  } else {
+    // Drops the stale key from this multiprocessor's cache, so that its next callers find this one.
+    __threadfence();
   }
-  // Drops the stale key from this multiprocessor's cache, so that its next callers find the new one.
-  __threadfence();
   return owner;
 }
 
@@ -39,52 +41,49 @@ __device__ __forceinline__ unsigned find_queue(const task_site& site, const queu
   leave_resident(site);  // Only the scheduler can start what a keyed queue holds.
   const u64 key = key_of(type);
   const auto home = static_cast<unsigned>(key * 0x9e3779b97f4a7c15ULL >> (64 - keyed_queue_bits));
-#pragma unroll 1
-  for (unsigned probe = 0; probe < keyed_queues; ++probe) {
-    const unsigned queue = (home + probe) % keyed_queues;
+  unsigned queue = home;
+  for (;;) {
     u64 owner = __ldca(&site.run->keys[queue]);
     if (owner == 0) owner = claim_queue(site.run, queue, type);
     if (owner == key) return queue;
+    if (owner == 0) continue;
+    queue = (queue + 1) % keyed_queues;
+    if (queue == home) return no_queue;
   }
-  return no_queue;
 }
 
 struct reservation {
   void* record;  // Null after a fault.
+  unsigned slot;
   u64 first_unit;
 };
 
-/// Reserves a record of `units` units for each lane of `group`. The lanes must agree on `type`,
-/// apart from its origin, and on `stays_resident`, which picks the resident kernel's own queue.
+/// Reserves a record of `units` units. Lanes that are at this instruction together must agree on
+/// `type`, apart from its origin, and on `stays_resident`, which picks the resident kernel's queue.
 template <unsigned RecordBytes, class Units>
-__device__ __forceinline__ reservation append(const task_site& site, lane_group group,
-                                              const queue_type& type, Units units,
+__device__ __forceinline__ reservation append(const task_site& site, const queue_type& type, Units units,
                                               bool stays_resident = false) {
   constexpr unsigned records_per_page = page_bytes / RecordBytes;
   run_state* run = site.run;
+  const unsigned queue = stays_resident ? resident_queue(site.turn, type.joins) : find_queue(site, type);
 
-  unsigned queue = resident_queue(site.turn, type.joins);
-  if (!stays_resident) {
-    if (group.is_last()) queue = find_queue(site, type);
-    queue = group.from_last(queue);
-  }
-
-  reservation result{nullptr, 0};
+  reservation result{};
   cause failure = cause::too_many_queues;
   if (queue != no_queue) {
+    // Taken after the search's branches: across one, the compiler would test at each shuffle that
+    // the group is still together, which takes longer than the shuffle.
+    const lane_group group{__activemask()};
     const Units through = group.inclusive_sum(units);
     u64 before = 0;
-    if (group.is_last()) {
-      before = atomicAdd(&run->queues[queue].counter, (u64{through} << slot_bits) + group.size());
-    }
+    if (group.is_last()) before = atomicAdd(&run->queues[queue].counter, (u64{through} << slot_bits) + group.size());
     before = group.from_last(before);
     const unsigned slot = static_cast<unsigned>(before & slot_mask) + group.rank();
     const u64 end_unit = (before >> slot_bits) + through;
+    result.slot = slot;
     result.first_unit = end_unit - units;
 
-    // Others wait for these pages, so they are mapped even by a thread that is about to fault.
-    if (slot % records_per_page == 0) map_pages(run, queue, slot / records_per_page);
-    __syncwarp(group.mask);
+    // Others wait for this page, so it is mapped even by a thread that is about to fault.
+    map_page_for<records_per_page>(run, queue, slot);
 
     if (slot >= slot_mask) {
       failure = cause::too_many_records;

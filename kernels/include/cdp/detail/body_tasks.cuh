@@ -42,13 +42,16 @@ __device__ __forceinline__ void enqueue_body(const task_site& site, u64 count, c
   };
 
   constexpr unsigned bytes = sizeof(body_record<Body>);
-  if (count < (is_resident_type ? u64{narrow_items} + 1 : tiled_from)) {
-    write(append<bytes>(site, {__activemask()}, type, static_cast<unsigned>(count), is_resident_type), 0);
+  if (__builtin_expect(count < (is_resident_type ? u64{narrow_items} + 1 : tiled_from), 1)) {
+    const auto items = static_cast<unsigned>(count);
+    const reservation place = append<bytes>(site, type, items, is_resident_type);
+    write(place, 0);
+    if (is_resident_type) note_steps(site, Joins, place, items);
   } else {
     type.tiled = true;
     // A count beyond the limit is clamped to it, so that it faults and cannot wrap.
     const u64 tiles = min(((count - 1) >> tile_shift) + 1, unit_limit);
-    write(append<bytes>(site, {__activemask()}, type, tiles), (tiles << tile_shift) - count);
+    write(append<bytes>(site, type, tiles), (tiles << tile_shift) - count);
   }
 }
 

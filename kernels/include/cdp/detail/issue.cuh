@@ -8,8 +8,7 @@ namespace cdp::detail {
 
 // Enough blocks to even out bodies of uneven cost, but few enough that each one's search for its
 // first record is a small part of its time.
-constexpr unsigned wide_blocks_per_multiprocessor = 32;
-constexpr u64 max_items_per_block = 1U << 30;
+constexpr unsigned wide_blocks_per_multiprocessor = 64;
 
 __device__ inline problem as_problem(cudaError_t status) {
   return status == cudaSuccess ? problem{} : problem{cause::runtime_refused, static_cast<u64>(status)};
@@ -47,7 +46,7 @@ __device__ inline bool is_narrow(const workspace_layout& layout, const closed_qu
 
 __device__ inline problem issue_drain(run_state* run, const workspace_layout& layout,
                                       const closed_queue& queue, bool resident) {
-  drain_parameters parameters{run, view_of(layout, queue), 0};
+  drain_parameters parameters{run, view_of(layout, queue), 0, 0};
   const void* kernel = resident ? queue.type.resident_kernel : queue.type.wide_kernel;
   unsigned blocks = resident_blocks;
   unsigned threads = wide_threads;
@@ -60,7 +59,7 @@ __device__ inline problem issue_drain(run_state* run, const workspace_layout& la
   } else {
     const u64 items = parameters.queue.items();
     const u64 even = (items - 1) / (u64{layout.multiprocessors} * wide_blocks_per_multiprocessor) + 1;
-    const u64 each = min(u64{round_up(even, wide_threads)}, max_items_per_block);
+    const u64 each = min(u64{round_up(even, wide_threads)}, u64{max_items_per_block});
     parameters.items_per_block = static_cast<unsigned>(each);
     blocks = static_cast<unsigned>((items - 1) / each + 1);
   }
@@ -76,8 +75,13 @@ __device__ inline problem issue_launch(const launch_record& child) {
   const unsigned threads = block.x * block.y * block.z;
   const auto most = static_cast<unsigned>(attributes.maxThreadsPerBlock);
   if (threads > most) return {cause::block_over_budget, threads, most};
-  return launch_grid(child.kernel, child.grid, block, child.shared_bytes, &child + 1,
-                     child.parameter_bytes, cudaStreamFireAndForget);
+  const problem found = launch_grid(child.kernel, child.grid, block, child.shared_bytes, &child + 1,
+                                    child.parameter_bytes, cudaStreamFireAndForget);
+  // The device cannot ask what a kernel has opted in to, so only a refusal tells.
+  constexpr std::size_t shared_without_opt_in = std::size_t{48} << 10;
+  const bool shared_is_cause = found.what != cause::none && found.value != cudaErrorLaunchPendingCountExceeded &&
+                               attributes.sharedSizeBytes + child.shared_bytes > shared_without_opt_in;
+  return shared_is_cause ? problem{cause::too_much_shared, child.shared_bytes} : found;
 }
 
 __device__ inline problem issue_copy(const copy_record& copy) {

@@ -25,6 +25,11 @@ __device__ __forceinline__ unsigned nth_set_bit(unsigned bits, unsigned n) {
   return position;
 }
 
+/// How many of bits 0 to `position` are set.
+__device__ __forceinline__ unsigned count_through(unsigned bits, unsigned position) {
+  return __popc(bits << (warp_lanes - 1 - position));
+}
+
 /// Every lane in `mask` must make the same calls.
 struct lane_group {
   unsigned mask;
@@ -49,8 +54,8 @@ struct lane_group {
   [[nodiscard]] __device__ T inclusive_sum(T value) const {
     const unsigned position = rank();
     unsigned link = position == 0 ? this_lane() : highest(lanes_below());
-#pragma unroll 1
-    for (unsigned reach = 1; reach < size(); reach *= 2) {
+#pragma unroll
+    for (unsigned reach = 1; reach < warp_lanes; reach *= 2) {
       const T earlier = from_lane(value, link);
       link = from_lane(link, link);
       if (position >= reach) value += earlier;
@@ -58,12 +63,13 @@ struct lane_group {
     return value;
   }
 
-  /// The union of all lanes' bits. No two lanes may set the same one.
-  [[nodiscard]] __device__ unsigned merge_bits(unsigned bits) const {
+  /// A bit for each lane's `offset` that falls within a step of one item a lane. No two are equal.
+  [[nodiscard]] __device__ unsigned starts_in_step(unsigned offset) const {
+    const unsigned bit = offset < size() ? 1U << offset : 0U;
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    return __reduce_or_sync(mask, bits);
+    return __reduce_or_sync(mask, bit);
 #else
-    return from_last(inclusive_sum(bits));
+    return from_last(inclusive_sum(bit));
 #endif
   }
 

@@ -21,6 +21,7 @@ constexpr unsigned max_resident_threads = resident_blocks == 1 ? 1024 : 512;
 
 /// A wave of more items gains more from the whole GPU than a launch costs.
 constexpr unsigned narrow_items = 2 * resident_blocks * max_resident_threads;
+static_assert(narrow_items <= max_narrow_items);
 
 /// Keeps `task_site::turn` from wrapping. The scheduler simply starts the kernel again.
 constexpr unsigned max_resident_turns = 1U << 30;
@@ -34,17 +35,29 @@ __device__ __forceinline__ void resident_barrier() {
 #endif
 }
 
-/// The barrier empties the L1 cache. A turn's time is its chain of dependent misses, so this
-/// overlaps those on the library's own data with the read of the counters.
-__device__ __forceinline__ void warm_cache(run_state* run, unsigned pool_pages) {
-  constexpr unsigned sector_bytes = 32;
-  constexpr unsigned head_sectors = 256 / sector_bytes;  // The layout, and the start of the input.
-  if (threadIdx.x >= head_sectors + 2 * resident_banks) return;
-  const void* address = reinterpret_cast<char*>(run) + std::size_t{threadIdx.x} * sector_bytes;
-  if (threadIdx.x >= head_sectors) {
-    address = page_table(run, keyed_queues + (threadIdx.x - head_sectors), pool_pages);
+/// The barrier empties the L1 cache, so this reloads what a turn will need of the library's own
+/// data: a word from each of several sectors. It takes a real load; a prefetch stops at L2.
+__device__ __forceinline__ unsigned warm_cache(run_state* run, unsigned pool_pages) {
+  constexpr unsigned sector_words = 8;
+  constexpr unsigned head_sectors = 8;  // The layout, and the start of the input.
+  const unsigned sector = this_lane() % (head_sectors + 2 * resident_banks);
+  return __ldca(sector < head_sectors ? reinterpret_cast<unsigned*>(run) + std::size_t{sector} * sector_words
+                                      : page_table(run, keyed_queues + (sector - head_sectors), pool_pages));
+}
+
+__device__ __forceinline__ std::uint16_t* step_owners(run_state* run, unsigned queue) {
+  return run->step_owner[queue - keyed_queues];
+}
+
+/// Notes which steps of the next turn begin in a record just appended to a resident queue.
+__device__ __forceinline__ void note_steps(const task_site& site, bool joins, const reservation& place, unsigned count) {
+  if (place.first_unit + count > narrow_items) return;  // The next wave will not be resident.
+  std::uint16_t* owners = step_owners(site.run, resident_queue(site.turn, joins));
+  const auto first = static_cast<unsigned>(place.first_unit);
+#pragma unroll 1
+  for (unsigned step = (first + warp_lanes - 1) / warp_lanes; step * warp_lanes < first + count; ++step) {
+    owners[step] = static_cast<std::uint16_t>(place.slot);
   }
-  asm volatile("prefetch.L1 [%0];" ::"l"(address));
 }
 
 /// `Tag::type` is the body; see `body_queue_type`.
@@ -57,7 +70,7 @@ __device__ __forceinline__ void warm_cache(run_state* run, unsigned pool_pages) 
 /// asks how many threads the kernel can have.
 template <class Tag>
 __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameters parameters) {
-  __shared__ u64 headers[max_resident_threads + 1];
+  using body = typename Tag::type;
   run_state* run = parameters.run;
   const bool leads = blockIdx.x == 0 && threadIdx.x == 0;
   const unsigned pool_pages = run->layout.pool_pages;
@@ -66,24 +79,45 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
     run->queues[resident_queue(turn, true)].counter = 0;
   };
 
+  // Neighbouring steps go to different blocks, so that a small wave uses every multiprocessor.
+  const unsigned own_step = __shfl_sync(whole_warp, threadIdx.x / warp_lanes, 0) * resident_blocks + blockIdx.x;
+  const unsigned stride = resident_blocks * blockDim.x;
+
   task_site site{run, reinterpret_cast<const void*>(&drain_wide<Tag>)};
-  for (queue_view queue = parameters.queue;; ++site.turn) {
+  queue_view queue = parameters.queue;
+  const std::uint16_t* owners = nullptr;  // The scheduler's queue has none.
+  unsigned first = 0;
+  for (;; ++site.turn) {
     if (leads) clear_bank(site.turn + 1);
 
     const auto items = static_cast<unsigned>(queue.items());
-    const unsigned warps_each = (items - 1) / (resident_blocks * warp_lanes) + 1;
-    const unsigned begin = blockIdx.x * warps_each * warp_lanes;
-    if (begin < items) {
-      drain_items<typename Tag::type>(site, queue, begin, min(items - begin, warps_each * warp_lanes),
-                                      headers, blockDim.x);
+    for (unsigned begin = own_step * warp_lanes; begin < items; begin += stride) {
+      if (__ballot_sync(whole_warp, true) != whole_warp) break;  // A fault has ended a lane.
+      if (owners == nullptr) {
+        first = record_near<body>(run, queue, begin);
+      } else if (begin >= stride) {
+        first = owners[begin / warp_lanes];
+      }
+      drain_items<body>(site, queue, first, begin, min(items - begin, warp_lanes), warp_lanes);
     }
     resident_barrier();
 
-    warm_cache(run, pool_pages);
-    const u64 forked = run->queues[resident_queue(site.turn, false)].counter;
-    const u64 joined = run->queues[resident_queue(site.turn, true)].counter;
-    const unsigned must_leave = run->leave_resident[site.turn % resident_banks];
-    queue = {page_table(run, resident_queue(site.turn, joined != 0), pool_pages), forked | joined, 0};
+    // A turn's time is its chain of dependent trips to L2. These loads make one trip together.
+    const unsigned forks = resident_queue(site.turn, false);
+    const unsigned joins = resident_queue(site.turn, true);
+    const u64 forked = run->queues[forks].counter;
+    const u64 joined = run->queues[joins].counter;
+    const unsigned first_forked = step_owners(run, forks)[own_step];
+    const unsigned first_joined = step_owners(run, joins)[own_step];
+    const unsigned early_loads = first_forked ^ first_joined ^ warm_cache(run, pool_pages);
+    // The compiler would drop those loads, or put them off, if the branch below did not seem to
+    // depend on them.
+    const unsigned must_leave = run->leave_resident[site.turn % resident_banks] | (early_loads & parameters.zero);
+
+    const unsigned next = joined != 0 ? joins : forks;
+    queue = {page_table(run, next, pool_pages), forked | joined, 0};
+    owners = step_owners(run, next);
+    first = joined != 0 ? first_joined : first_forked;
     // With both forks and continuations, the continuations must wait on the scheduler's stack.
     if (must_leave != 0 || (forked == 0) == (joined == 0) || queue.items() > narrow_items ||
         site.turn == max_resident_turns) {

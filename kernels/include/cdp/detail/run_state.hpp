@@ -1,5 +1,5 @@
 // The head of the workspace, and the constants that host and device agree on.
-// All zeros is the state between runs, apart from `layout`.
+// All zeros, apart from `layout`, is a workspace ready for its first run.
 #pragma once
 
 #include <cdp/detail/fault.hpp>
@@ -29,6 +29,9 @@ constexpr unsigned keyed_queue_bits = 6;
 constexpr unsigned keyed_queues = 1U << keyed_queue_bits;
 constexpr unsigned resident_banks = 4;
 constexpr unsigned open_queues = keyed_queues + 2 * resident_banks;
+
+// The most items that a resident kernel runs in one turn, on any architecture.
+constexpr unsigned max_narrow_items = 8192;
 
 enum class task_kind : std::uint8_t { body, launch, copy };
 
@@ -66,7 +69,6 @@ struct workspace_layout {
   unsigned first_pool_page;
   closed_queue* stack;   // The running wave on top of the continuations that wait for it.
   unsigned* ledger;      // The pages of the stack's queues, in the same order.
-  unsigned* free_pages;  // Pages that were used and given back.
   mailbox* host;
   unsigned multiprocessors;
 };
@@ -75,8 +77,6 @@ struct workspace_layout {
 struct schedule_state {
   unsigned stack_size;
   unsigned ledger_size;
-  unsigned free_count;
-  unsigned fresh_count;   // Pages of the pool that this run has ever used.
   unsigned wave_queues;   // Queues of the running wave,
   unsigned wave_first_page;  // and where their pages start in the ledger.
   u64 wave_launches;      // Child grids and copies that the running wave needs,
@@ -85,7 +85,7 @@ struct schedule_state {
 };
 
 /// Fields that threads write during a wave have cache lines apart from those they only read.
-/// The page tables of the open queues follow this struct.
+/// The page tables of the open queues follow this struct, and then the stack of free pages.
 struct alignas(128) run_state {
   workspace_layout layout;
   u64 input_type;  // 0 with no input.
@@ -97,9 +97,13 @@ struct alignas(128) run_state {
   alignas(128) u64 keys[keyed_queues];
   open_queue queues[open_queues];
 
-  alignas(128) unsigned pages_taken;  // Since the scheduler last settled the pool.
+  alignas(128) unsigned pages_in_use;  // During a wave, it runs on past the pool's size.
+  unsigned pages_refused;  // Past the end of a page table. Counted for the size that an error suggests.
   unsigned faulted;                   // Stays set until the host clears the workspace.
   unsigned leave_resident[resident_banks];
+
+  /// For each resident queue, the record that holds each 32nd item: it saves readers a search.
+  alignas(128) std::uint16_t step_owner[2 * resident_banks][max_narrow_items / 32];
 };
 
 /// Where a task is running.

@@ -39,7 +39,7 @@ __device__ __forceinline__ void* append_runtime_task(const task_site& site, task
   type.kind = kind;
   type.takes_context = takes_context;
   type.joins = joins;
-  return append<RecordBytes>(site, {__activemask()}, type, 1U).record;
+  return append<RecordBytes>(site, type, 1U).record;
 }
 
 __device__ inline void enqueue_copy(const task_site& site, const copy_record& copy) {

@@ -23,6 +23,7 @@ struct scheduler_step {
   workspace_layout layout;
   schedule_state state;
   closed_queue wave[open_queues];
+  unsigned pages_in_use;
   bool faulted;
   bool resident;
   bool ends_run;
@@ -68,6 +69,7 @@ __device__ inline void end_run(run_state* run, const scheduler_step& step, bool 
   step.layout.host->totals = step.state.totals;
   if (faulted) return;
   run->schedule = {};
+  run->pages_in_use = step.pages_in_use;
   run->input_type = 0;
   run->runs_ended += 1;
 }
@@ -83,10 +85,8 @@ CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads) sche
     state = run->schedule;
     step.faulted = run->faulted != 0;
     step.resident = false;
-    if (step.faulted) {
-      settle_pool(run, state);
-      end_run(run, step, true);
-    }
+    step.pages_in_use = settle_pool(run, state);
+    if (step.faulted) end_run(run, step, true);
   }
   __syncthreads();
   if (step.faulted) return;
@@ -94,10 +94,12 @@ CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads) sche
   const bool wave_is_over = state.wave_issued == state.wave_launches;
   if (wave_is_over) {
     const closing_queue own = threadIdx.x < open_queues ? take_open_queue(run, threadIdx.x) : closing_queue{};
-    if (leads) settle_pool(run, state);
-    __syncthreads();
-    retire_wave(step.layout, state);
-    push_waves(run, step.layout, state, own);
+    retire_wave(run, step.layout, state, step.pages_in_use);
+    push_waves(run, step.layout, state, step.pages_in_use, own);
+    if (leads) {
+      run->pages_in_use = step.pages_in_use;
+      run->pages_refused = 0;
+    }
   }
   const u64 first = wave_is_over ? 0 : state.wave_issued;
   const unsigned queues = load_top_wave(step.layout, state.stack_size, step.wave);
@@ -113,14 +115,16 @@ CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads) sche
 
   const u64 index = first + threadIdx.x;
   bool faulted = __syncthreads_or(index < state.wave_issued && !issue_in_wave(run, step, index)) != 0;
-  if (!leads) return;
-  if (!faulted && !step.ends_run) {
+  if (!faulted && step.ends_run) {
+    // The last children take no pages, so theirs can be given back while they still read them.
+    retire_wave(run, step.layout, state, step.pages_in_use);
+  } else if (leads && !faulted) {
     // A tail launch starts once this grid's children have ended, and sees their writes.
     faulted = refused({run}, step.wave[0].type.first_call,
                       launch_grid(reinterpret_cast<const void*>(&schedule<>), 1, scheduler_threads, 0,
                                   static_cast<const void*>(&run), sizeof(run_state*), cudaStreamTailLaunch));
   }
-  if (faulted || step.ends_run) end_run(run, step, faulted);
+  if (leads && (faulted || step.ends_run)) end_run(run, step, faulted);
 }
 
 }  // namespace cdp::detail

@@ -31,7 +31,7 @@ __device__ __forceinline__ void share_loops(const task_site& site, unsigned mask
   const unsigned end = group.inclusive_sum(count);
   const unsigned total = group.from_last(end);
   unsigned start = count != 0 ? end - count : never;
-  if constexpr (WholeWarp) {
+  if (WholeWarp && owners != whole_warp) {
     // Moving loop k to lane k saves looking for its owner at every step.
     const unsigned owner = nth_set_bit(owners, rank);
     body = shuffle_body(group, body, owner);
@@ -44,9 +44,8 @@ __device__ __forceinline__ void share_loops(const task_site& site, unsigned mask
   unsigned begun = 0;
 #pragma unroll 1
   for (unsigned base = 0; base < total; base += group.size()) {
-    const unsigned offset = start - base;
-    const unsigned starts = group.merge_bits(offset < group.size() ? 1U << offset : 0);
-    const unsigned loop = begun + __popc(starts << (warp_lanes - 1 - rank)) - 1;
+    const unsigned starts = group.starts_in_step(start - base);
+    const unsigned loop = begun + count_through(starts, rank) - 1;
     begun += __popc(starts);
     const unsigned owner = WholeWarp ? loop : nth_set_bit(owners, loop);
     const body_words<Body> borrowed = shuffle_body(group, body, owner);

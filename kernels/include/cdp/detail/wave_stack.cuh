@@ -15,31 +15,26 @@ __device__ inline unsigned pages_filled(const closed_queue& queue) {
   return (static_cast<unsigned>(queue.counter & slot_mask) + per_page - 1) / per_page;
 }
 
-/// Accounts for the pages that the last wave took. For one thread.
-__device__ inline void settle_pool(run_state* run, schedule_state& state) {
-  const unsigned taken = run->pages_taken;
-  const unsigned reused = min(taken, state.free_count);
-  const u64 wanted = u64{state.fresh_count} + (taken - reused);
-  run->pages_taken = 0;
-  state.free_count -= reused;
-  state.fresh_count = static_cast<unsigned>(min(wanted, u64{run->layout.pool_pages}));
-  state.totals.peak_pages = max(state.totals.peak_pages, wanted);
+/// Notes the last wave's peak, and returns how many pages it really holds. For one thread.
+__device__ inline unsigned settle_pool(const run_state* run, schedule_state& state) {
+  const unsigned wanted = run->pages_in_use;
+  state.totals.peak_pages = max(state.totals.peak_pages, u64{wanted} + run->pages_refused);
+  return min(wanted, run->layout.pool_pages);
 }
 
-/// Pops the wave that has finished, and gives its pages back.
-__device__ inline void retire_wave(const workspace_layout& layout, schedule_state& state) {
+/// Pops the wave on top of the stack, and gives its pages back. `in_use` is in shared memory.
+__device__ inline void retire_wave(run_state* run, const workspace_layout& layout, schedule_state& state, unsigned& in_use) {
   if (state.wave_queues == 0) return;
-  const unsigned bottom = state.stack_size - state.wave_queues;
   const unsigned first = state.wave_first_page;
   const unsigned count = state.ledger_size - first;
   for (unsigned i = threadIdx.x; i < count; i += scheduler_threads) {
-    layout.free_pages[state.free_count + i] = layout.ledger[first + i];
+    put_page_at_place(run, in_use - count + i, layout.ledger[first + i]);
   }
   __syncthreads();
   if (threadIdx.x == 0) {
-    state.free_count += count;
+    in_use -= count;
     state.ledger_size = first;
-    state.stack_size = bottom;
+    state.stack_size -= state.wave_queues;
   }
   __syncthreads();
 }
@@ -67,7 +62,7 @@ __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) 
 /// one takes no room, so neither a loop nor a recursion without continuations grows the stack.
 /// Thread i brings open queue i.
 __device__ inline void push_waves(run_state* run, const workspace_layout& layout,
-                                  schedule_state& state, closing_queue own) {
+                                  schedule_state& state, unsigned& in_use, closing_queue own) {
   struct page_move {
     unsigned table, mapped, filled, ledger_at;
   };
@@ -115,7 +110,7 @@ __device__ inline void push_waves(run_state* run, const workspace_layout& layout
       if (i < move.filled) {
         layout.ledger[move.ledger_at + i] = page;
       } else if (page != no_page) {
-        layout.free_pages[atomicAdd(&state.free_count, 1U)] = page;
+        put_page_at_place(run, atomicSub(&in_use, 1U) - 1, page);
       }
     }
   }
