@@ -10,7 +10,11 @@ if(Git_FOUND AND EXISTS "${PROJECT_SOURCE_DIR}/.git")
   )
 endif()
 if(EXISTS "${PROJECT_SOURCE_DIR}/.git/logs/HEAD")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/.git/logs/HEAD")
+  set_property(
+    DIRECTORY
+    APPEND
+    PROPERTY CMAKE_CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/.git/logs/HEAD"
+  )
 endif()
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "CDP_COMMIT=\"${commit}\"")
 
@@ -19,7 +23,14 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "CDP_COMMIT=
 add_library(cdp_bench_baselines STATIC bfs_baselines.cu loop_baselines.cu)
 target_link_libraries(cdp_bench_baselines PRIVATE cdp::memory cdp_warnings)
 
-add_executable(cdp-bench main.cpp measure.cpp bfs_cases.cu loop_cases.cu loop_raw_cdp.cu)
+add_executable(
+  cdp-bench
+  main.cpp
+  measure.cpp
+  bfs_cases.cu
+  loop_cases.cu
+  loop_raw_cdp.cu
+)
 target_link_libraries(
   cdp-bench
   PRIVATE cdp::cdp cdp_bench_baselines cdp_sample_support CLI11::CLI11 nlohmann_json::nlohmann_json

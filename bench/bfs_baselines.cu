@@ -26,7 +26,9 @@ struct frontiers {
   frontier_entry* odd;
   u64* counters;
 
-  [[nodiscard]] __device__ frontier_entry* entries(int depth) const { return depth % 2 == 0 ? even : odd; }
+  [[nodiscard]] __device__ frontier_entry* entries(int depth) const {
+    return depth % 2 == 0 ? even : odd;
+  }
 };
 
 __global__ void seed(bfs_job job, frontiers queues) {
@@ -38,7 +40,8 @@ __global__ void seed(bfs_job job, frontiers queues) {
 }
 
 /// For a whole warp. A lane with a degree of zero appends nothing.
-__device__ void append(frontier_entry* entries, u64* counter, unsigned first_edge, unsigned degree) {
+__device__ void append(frontier_entry* entries, u64* counter, unsigned first_edge,
+                       unsigned degree) {
   const unsigned appending = __ballot_sync(all_lanes, degree != 0);
   if (appending == 0) return;
   const unsigned lane = threadIdx.x % 32;
@@ -62,7 +65,9 @@ __device__ void expand(const bfs_job& job, const frontiers& queues, int depth, u
   const frontier_entry* entries = queues.entries(depth);
   const auto count = static_cast<unsigned>(size);
   const auto items = static_cast<unsigned>(size >> 32);
-  const auto entry_at = [&](unsigned slot) { return slot < count ? entries[slot] : frontier_entry{items, 0}; };
+  const auto entry_at = [&](unsigned slot) {
+    return slot < count ? entries[slot] : frontier_entry{items, 0};
+  };
   if (blockIdx.x == 0 && threadIdx.x == 0) queues.counters[(depth + 2) % 3] = 0;
 
   const unsigned share = ((items - 1) / (gridDim.x * 32) + 1) * 32;
@@ -72,7 +77,8 @@ __device__ void expand(const bfs_job& job, const frontiers& queues, int depth, u
   unsigned first = 0;
   for (unsigned span = count; span > Threads;) {
     span = (span + Threads - 1) / Threads;
-    first += (__syncthreads_count(entry_at(first + threadIdx.x * span).first_item <= begin) - 1) * span;
+    first +=
+        (__syncthreads_count(entry_at(first + threadIdx.x * span).first_item <= begin) - 1) * span;
   }
 
   for (;; first += Threads) {
@@ -88,7 +94,8 @@ __device__ void expand(const bfs_job& job, const frontiers& queues, int depth, u
       if (item < stop) {
         if (item >= next) {
           unsigned held = 0;
-          for (unsigned step = Threads / 2; step != 0; step /= 2) held += window[held + step].first_item <= item ? step : 0;
+          for (unsigned step = Threads / 2; step != 0; step /= 2)
+            held += window[held + step].first_item <= item ? step : 0;
           next = window[held + 1].first_item;
           edge_shift = window[held].first_edge - window[held].first_item;
         }
@@ -108,7 +115,8 @@ __device__ void expand(const bfs_job& job, const frontiers& queues, int depth, u
 
 constexpr unsigned level_threads = 256;
 
-__global__ void __launch_bounds__(level_threads) one_level(bfs_job job, frontiers queues, int depth, u64 size) {
+__global__ void __launch_bounds__(level_threads)
+    one_level(bfs_job job, frontiers queues, int depth, u64 size) {
   expand<level_threads>(job, queues, depth, size);
 }
 
@@ -147,7 +155,8 @@ unsigned multiprocessors() {
 }
 
 template <unsigned Threads>
-void add_grid_sizes(variant& way, const bfs_job& job, const std::shared_ptr<search_memory>& memory, cudaStream_t stream) {
+void add_grid_sizes(variant& way, const bfs_job& job, const std::shared_ptr<search_memory>& memory,
+                    cudaStream_t stream) {
   int fit = 0;
   cdp::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fit, all_levels<Threads>, Threads, 0));
   std::vector<unsigned> sizes{4, 8, 16, 32, 64};
@@ -158,7 +167,8 @@ void add_grid_sizes(variant& way, const bfs_job& job, const std::shared_ptr<sear
       bfs_job arguments = job;
       frontiers queues = memory->begin(job, stream);
       void* addresses[] = {&arguments, &queues};
-      cdp::check(cudaLaunchCooperativeKernel(all_levels<Threads>, blocks, Threads, addresses, 0, stream));
+      cdp::check(
+          cudaLaunchCooperativeKernel(all_levels<Threads>, blocks, Threads, addresses, 0, stream));
     };
     way.settings.push_back({std::to_string(blocks) + " blocks of " + std::to_string(Threads), run});
   }
@@ -178,11 +188,13 @@ variant bfs_host_loop(const bfs_job& job, cudaStream_t stream) {
     const auto run = [=] {
       const frontiers queues = memory->begin(job, stream);
       for (int depth = 0;; ++depth) {
-        cdp::check(cudaMemcpyAsync(size.get(), &queues.counters[depth % 3], sizeof(u64), cudaMemcpyDeviceToHost, stream));
+        cdp::check(cudaMemcpyAsync(size.get(), &queues.counters[depth % 3], sizeof(u64),
+                                   cudaMemcpyDeviceToHost, stream));
         cdp::check(cudaStreamSynchronize(stream));
         const auto items = static_cast<unsigned>(*size >> 32);
         if (items == 0) return;
-        one_level<<<std::min((items - 1) / level_threads + 1, most_blocks), level_threads, 0, stream>>>(job, queues, depth, *size);
+        one_level<<<std::min((items - 1) / level_threads + 1, most_blocks), level_threads, 0,
+                    stream>>>(job, queues, depth, *size);
       }
     };
     way.settings.push_back({"up to " + std::to_string(most_blocks) + " blocks", run});

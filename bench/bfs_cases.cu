@@ -18,21 +18,28 @@ struct bfs_data {
   cdp::executor gpu;
 };
 
-prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id, cudaStream_t stream) {
+prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
+                          cudaStream_t stream) {
   const unsigned source = graph.row_of(source_id).value();
   cdp::executor_options options;
   options.stream = stream;
-  const auto data = std::make_shared<bfs_data>(bfs_data{graph.offset(), graph.target(), support::reference_levels(graph, source),
-                                                        thrust::device_vector<int>(graph.rows()), cdp::executor(options)});
-  const bfs_job job{data->offset.data().get(), data->target.data().get(), data->level.data().get(), graph.rows(), source};
+  const auto data = std::make_shared<bfs_data>(
+      bfs_data{graph.offset(), graph.target(), support::reference_levels(graph, source),
+               thrust::device_vector<int>(graph.rows()), cdp::executor(options)});
+  const bfs_job job{data->offset.data().get(), data->target.data().get(), data->level.data().get(),
+                    graph.rows(), source};
 
-  return {[=] { cdp::check(cudaMemset(job.level, 0x55, job.rows * sizeof(int))); },
-          [=] {
-            data->gpu.wait();
-            return thrust::equal(data->level.begin(), data->level.end(), data->expected.begin());
-          },
-          {{"cdpkit", {{"", [=] { bfs::start(data->gpu, {job.offset, job.target, job.level, job.rows}, source); }}}},
-           bfs_host_loop(job, stream), bfs_cooperative(job, stream)}};
+  return {
+      [=] { cdp::check(cudaMemset(job.level, 0x55, job.rows * sizeof(int))); },
+      [=] {
+        data->gpu.wait();
+        return thrust::equal(data->level.begin(), data->level.end(), data->expected.begin());
+      },
+      {{"cdpkit",
+        {{"",
+          [=] { bfs::start(data->gpu, {job.offset, job.target, job.level, job.rows}, source); }}}},
+       bfs_host_loop(job, stream),
+       bfs_cooperative(job, stream)}};
 }
 
 prepared_case prepare_rmat(cudaStream_t stream) {
@@ -40,10 +47,14 @@ prepared_case prepare_rmat(cudaStream_t stream) {
   return prepare_bfs(graph, graph.busiest_id(), stream);
 }
 
-prepared_case prepare_grid(cudaStream_t stream) { return prepare_bfs(support::grid_graph(1024), 0, stream); }
+prepared_case prepare_grid(cudaStream_t stream) {
+  return prepare_bfs(support::grid_graph(1024), 0, stream);
+}
 
 }  // namespace
 
-std::vector<bench_case> bfs_cases() { return {{"bfs/rmat-22", prepare_rmat}, {"bfs/grid-1024", prepare_grid}}; }
+std::vector<bench_case> bfs_cases() {
+  return {{"bfs/rmat-22", prepare_rmat}, {"bfs/grid-1024", prepare_grid}};
+}
 
 }  // namespace bench

@@ -11,7 +11,7 @@ namespace bench {
 /// One way to run a variant: a threshold, or a grid size.
 struct setting {
   std::string label;
-  std::function<void()> run;                    ///< Timed. Its work goes on the case's stream.
+  std::function<void()> run;  ///< Timed. Its work goes on the case's stream.
   std::function<bool()> prepare = [] { return true; };  ///< Not timed. False if it cannot be run.
 };
 
@@ -19,7 +19,8 @@ struct setting {
 struct variant {
   std::string name;
   std::vector<setting> settings;
-  bool grows_launch_pool = false;  ///< That slows all dynamic parallelism, so such variants run last.
+  bool grows_launch_pool =
+      false;  ///< That slows all dynamic parallelism, so such variants run last.
 };
 
 /// A case with its input in place. Its functions keep that input alive.

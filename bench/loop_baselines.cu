@@ -20,14 +20,18 @@ struct row_start {
 
 struct row_bytes {
   const unsigned* offset;
-  __host__ __device__ unsigned operator()(unsigned row) const { return (offset[row + 1] - offset[row]) * sizeof(float); }
+  __host__ __device__ unsigned operator()(unsigned row) const {
+    return (offset[row + 1] - offset[row]) * sizeof(float);
+  }
 };
 
 void batched_copy(const ragged_copy& job, void* storage, std::size_t& bytes, cudaStream_t stream) {
   const thrust::counting_iterator<unsigned> rows(0);
-  cdp::check(cub::DeviceMemcpy::Batched(storage, bytes, thrust::make_transform_iterator(rows, row_start<const float>{job.offset, job.in}),
-                                        thrust::make_transform_iterator(rows, row_start<float>{job.offset, job.out}),
-                                        thrust::make_transform_iterator(rows, row_bytes{job.offset}), job.rows, stream));
+  cdp::check(cub::DeviceMemcpy::Batched(
+      storage, bytes,
+      thrust::make_transform_iterator(rows, row_start<const float>{job.offset, job.in}),
+      thrust::make_transform_iterator(rows, row_start<float>{job.offset, job.out}),
+      thrust::make_transform_iterator(rows, row_bytes{job.offset}), job.rows, stream));
 }
 
 __global__ void copy_serially(ragged_copy job) {
@@ -38,7 +42,10 @@ __global__ void copy_serially(ragged_copy job) {
 }  // namespace
 
 variant loop_floor(const ragged_copy& job, cudaStream_t stream) {
-  const auto run = [=] { cdp::check(cudaMemcpyAsync(job.out, job.in, job.items * sizeof(float), cudaMemcpyDeviceToDevice, stream)); };
+  const auto run = [=] {
+    cdp::check(cudaMemcpyAsync(job.out, job.in, job.items * sizeof(float), cudaMemcpyDeviceToDevice,
+                               stream));
+  };
   return {"floor", {{"", run}}};
 }
 
@@ -54,7 +61,9 @@ variant loop_cub(const ragged_copy& job, cudaStream_t stream) {
 }
 
 variant loop_serial(const ragged_copy& job, cudaStream_t stream) {
-  const auto run = [=] { copy_serially<<<(job.rows - 1) / row_threads + 1, row_threads, 0, stream>>>(job); };
+  const auto run = [=] {
+    copy_serially<<<(job.rows - 1) / row_threads + 1, row_threads, 0, stream>>>(job);
+  };
   return {"serial", {{"", run}}};
 }
 

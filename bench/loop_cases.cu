@@ -25,15 +25,20 @@ struct row_shape {
 std::vector<unsigned> row_offsets(const row_shape& shape) {
   std::vector<unsigned> offset{0};
   for (unsigned row = 0; row < shape.rows; ++row) {
-    const double uniform = std::ldexp(static_cast<double>((support::random_bits(length_seed, row) >> 11) + 1), -53);
-    const double length = shape.alpha == 0 ? shape.scale : std::min(1e7, shape.scale / std::pow(uniform, 1 / shape.alpha));
+    const double uniform =
+        std::ldexp(static_cast<double>((support::random_bits(length_seed, row) >> 11) + 1), -53);
+    const double length = shape.alpha == 0
+                              ? shape.scale
+                              : std::min(1e7, shape.scale / std::pow(uniform, 1 / shape.alpha));
     offset.push_back(offset.back() + static_cast<unsigned>(length));
   }
   return offset;
 }
 
 struct random_value {
-  __device__ float operator()(std::size_t i) const { return 1 + static_cast<float>(support::random_bits(value_seed, i) >> 41); }
+  __device__ float operator()(std::size_t i) const {
+    return 1 + static_cast<float>(support::random_bits(value_seed, i) >> 41);
+  }
 };
 
 void copy_with_cdpkit(cdp::executor& gpu, const ragged_copy& job) {
@@ -60,7 +65,8 @@ prepared_case prepare_loop(const row_shape& shape, cudaStream_t stream) {
   data->in.resize(offset.back());
   data->out.resize(offset.back());
   thrust::tabulate(data->in.begin(), data->in.end(), random_value{});
-  const ragged_copy job{data->offset.data().get(), data->in.data().get(), data->out.data().get(), shape.rows, offset.back()};
+  const ragged_copy job{data->offset.data().get(), data->in.data().get(), data->out.data().get(),
+                        shape.rows, offset.back()};
 
   return {[=] { cdp::check(cudaMemset(job.out, 0xff, job.items * sizeof(float))); },
           [=] {
@@ -68,16 +74,21 @@ prepared_case prepare_loop(const row_shape& shape, cudaStream_t stream) {
             return thrust::equal(data->in.begin(), data->in.end(), data->out.begin());
           },
           {{"cdpkit", {{"", [=] { copy_with_cdpkit(data->gpu, job); }}}},
-           loop_floor(job, stream), loop_cub(job, stream), loop_serial(job, stream), loop_raw_cdp(job, offset, stream)}};
+           loop_floor(job, stream),
+           loop_cub(job, stream),
+           loop_serial(job, stream),
+           loop_raw_cdp(job, offset, stream)}};
 }
 
 }  // namespace
 
 std::vector<bench_case> loop_cases() {
   std::vector<bench_case> cases;
-  for (const row_shape shape : {row_shape{"pareto-1.1", 1U << 18, 32, 1.1}, row_shape{"pareto-1.3", 1U << 22, 8, 1.3},
-                                row_shape{"uniform-16", 1U << 22, 16, 0}, row_shape{"uniform-4096", 1U << 15, 4096, 0}}) {
-    cases.push_back({std::string("loop/") + shape.name, [shape](cudaStream_t stream) { return prepare_loop(shape, stream); }});
+  for (const row_shape shape :
+       {row_shape{"pareto-1.1", 1U << 18, 32, 1.1}, row_shape{"pareto-1.3", 1U << 22, 8, 1.3},
+        row_shape{"uniform-16", 1U << 22, 16, 0}, row_shape{"uniform-4096", 1U << 15, 4096, 0}}) {
+    cases.push_back({std::string("loop/") + shape.name,
+                     [shape](cudaStream_t stream) { return prepare_loop(shape, stream); }});
   }
   return cases;
 }

@@ -17,7 +17,8 @@ struct ragged_copy {
 constexpr unsigned row_threads = 256;
 
 /// One thread's plain loop.
-__device__ inline void copy_row(float* __restrict__ out, const float* __restrict__ in, unsigned begin, unsigned end) {
+__device__ inline void copy_row(float* __restrict__ out, const float* __restrict__ in,
+                                unsigned begin, unsigned end) {
   for (unsigned j = begin; j < end; ++j) out[j] = in[j];
 }
 
@@ -26,6 +27,7 @@ variant loop_cub(const ragged_copy& job, cudaStream_t stream);
 variant loop_serial(const ragged_copy& job, cudaStream_t stream);
 
 /// `offset` is the host's copy.
-variant loop_raw_cdp(const ragged_copy& job, const std::vector<unsigned>& offset, cudaStream_t stream);
+variant loop_raw_cdp(const ragged_copy& job, const std::vector<unsigned>& offset,
+                     cudaStream_t stream);
 
 }  // namespace bench

@@ -27,7 +27,8 @@ std::vector<bench::bench_case> cases_matching(const std::string& filter) {
       names += " " + each.name;
     }
   }
-  if (chosen.empty()) throw support::bad_input("no case matches '" + filter + "'. The cases are:" + names);
+  if (chosen.empty())
+    throw support::bad_input("no case matches '" + filter + "'. The cases are:" + names);
   return chosen;
 }
 
@@ -56,8 +57,9 @@ void print_table(const std::vector<std::vector<result>>& results) {
   std::printf("%-20s %-12s %10s %10s  %s\n", "case", "variant", "ms", "/ cdpkit", "best setting");
   for (const std::vector<result>& rows : results) {
     for (const auto& [case_name, variant, measured] : rows) {
-      std::printf("%-20s %-12s %10.3f %9.2fx  %s%s\n", case_name.c_str(), variant.c_str(), measured.ms,
-                  measured.ms / rows.front().measured.ms, measured.setting.c_str(), measured.verified ? "" : " WRONG");
+      std::printf("%-20s %-12s %10.3f %9.2fx  %s%s\n", case_name.c_str(), variant.c_str(),
+                  measured.ms, measured.ms / rows.front().measured.ms, measured.setting.c_str(),
+                  measured.verified ? "" : " WRONG");
     }
   }
 }
@@ -67,15 +69,22 @@ void write_json(const std::string& path, const std::vector<std::vector<result>>&
   nlohmann::ordered_json list = nlohmann::ordered_json::array();
   for (const std::vector<result>& rows : results) {
     for (const auto& [case_name, variant, measured] : rows) {
-      list.push_back({{"case", case_name}, {"variant", variant}, {"ms", measured.ms}, {"verified", measured.verified}, {"setting", measured.setting}});
+      list.push_back({{"case", case_name},
+                      {"variant", variant},
+                      {"ms", measured.ms},
+                      {"verified", measured.verified},
+                      {"setting", measured.setting}});
     }
   }
-  const nlohmann::ordered_json whole{{"gpu", cdp::device_name()}, {"commit", CDP_COMMIT}, {"results", list}};
+  const nlohmann::ordered_json whole{
+      {"gpu", cdp::device_name()}, {"commit", CDP_COMMIT}, {"results", list}};
   const std::string partial = path + ".partial";
   std::ofstream file(partial);
   file << whole.dump(1) << '\n';
   file.close();
-  if (!file) throw support::bad_input("cannot write " + path + ". Check that its folder exists and is writable.");
+  if (!file)
+    throw support::bad_input("cannot write " + path +
+                             ". Check that its folder exists and is writable.");
   std::filesystem::rename(partial, path);
 }
 
@@ -115,6 +124,7 @@ int main(int argc, char** argv) {
     return run(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << "cdp-bench: " << error.what() << '\n';
-    return dynamic_cast<const support::bad_input*>(&error) != nullptr ? support::exit_bad_input : support::exit_wrong;
+    return dynamic_cast<const support::bad_input*>(&error) != nullptr ? support::exit_bad_input
+                                                                      : support::exit_wrong;
   }
 }

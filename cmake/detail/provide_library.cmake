@@ -13,7 +13,9 @@ function(_cdp_install_from_conda spec prefix)
   endif()
   message(STATUS "cdpkit: installing ${spec} from conda-forge into ${prefix}")
   execute_process(
-    COMMAND "${conda}" create --yes --quiet --no-deps --override-channels -c conda-forge -p "${prefix}" ${spec}
+    COMMAND
+      "${conda}" create --yes --quiet --no-deps --override-channels -c conda-forge -p "${prefix}"
+      ${spec}
     RESULT_VARIABLE status
     OUTPUT_VARIABLE log
     ERROR_VARIABLE log
@@ -51,7 +53,8 @@ function(_cdp_provide_library package version)
     GIT_REPOSITORY "https://github.com/${arg_GITHUB}.git"
     GIT_TAG ${arg_TAG}
     GIT_SHALLOW ON
-    SOURCE_DIR "${source}"
+    SOURCE_DIR
+    "${source}"
     SYSTEM
   )
   FetchContent_MakeAvailable(${package})

@@ -30,7 +30,8 @@ struct visit {
     const search& in = ctx.input<search>();
     const unsigned vertex = in.target[first_edge + i];
     int& level = in.level[vertex];
-    if (level == unreached && atomicCAS(&level, unreached, depth) == unreached) expand(ctx, in, vertex, depth);
+    if (level == unreached && atomicCAS(&level, unreached, depth) == unreached)
+      expand(ctx, in, vertex, depth);
   }
 };
 

@@ -22,7 +22,8 @@ support::graph load(const options& given) {
     throw support::bad_input("give only one of FILE, --rmat and --grid.");
   }
   if (given.file) return support::read_graph(*given.file);
-  return given.grid ? support::grid_graph(*given.grid) : support::rmat_graph(given.rmat.value_or(16));
+  return given.grid ? support::grid_graph(*given.grid)
+                    : support::rmat_graph(given.rmat.value_or(16));
 }
 
 void report_levels(support::sample& sample, const std::vector<int>& levels) {
@@ -38,7 +39,8 @@ void report_levels(support::sample& sample, const std::vector<int>& levels) {
   sample.report("level_sum", sum);
 }
 
-std::vector<int> search_on_gpu(support::sample& sample, const support::graph& graph, unsigned source) {
+std::vector<int> search_on_gpu(support::sample& sample, const support::graph& graph,
+                               unsigned source) {
   const thrust::device_vector<unsigned> offset = graph.offset();
   const thrust::device_vector<unsigned> target = graph.target();
   thrust::device_vector<int> level(graph.rows());
@@ -47,7 +49,8 @@ std::vector<int> search_on_gpu(support::sample& sample, const support::graph& gr
   cdp::executor_options sizing;
   sizing.workspace_bytes = std::max(sizing.workspace_bytes, 20 * graph.rows());
   cdp::executor gpu(sizing);
-  bfs::start(gpu, {offset.data().get(), target.data().get(), level.data().get(), graph.rows()}, source);
+  bfs::start(gpu, {offset.data().get(), target.data().get(), level.data().get(), graph.rows()},
+             source);
   gpu.wait();
 
   const cdp::run_statistics statistics = gpu.statistics();
@@ -62,22 +65,28 @@ std::vector<int> search_on_gpu(support::sample& sample, const support::graph& gr
 }  // namespace
 
 int main(int argc, char** argv) {
-  support::sample sample("cdp-bfs", "Breadth-first search of an undirected graph, with no host round trip.");
+  support::sample sample("cdp-bfs",
+                         "Breadth-first search of an undirected graph, with no host round trip.");
   options given;
   sample.option("FILE", given.file, "Matrix Market, DIMACS .gr, or an edge list");
-  sample.option("--rmat", given.rmat, 1, support::max_rmat_scale, "Generate an R-MAT graph of 2^N vertices (the default, with N = 16)");
-  sample.option("--grid", given.grid, 1, support::max_grid_side, "Generate a grid of N by N vertices");
-  sample.option("--source", given.source, 0, UINT64_MAX, "The id to start from (default: the smallest; for R-MAT, the one with most edges)");
+  sample.option("--rmat", given.rmat, 1, support::max_rmat_scale,
+                "Generate an R-MAT graph of 2^N vertices (the default, with N = 16)");
+  sample.option("--grid", given.grid, 1, support::max_grid_side,
+                "Generate a grid of N by N vertices");
+  sample.option("--source", given.source, 0, UINT64_MAX,
+                "The id to start from (default: the smallest; for R-MAT, the one with most edges)");
 
   std::optional<support::graph> graph;
   unsigned source = 0;
   std::vector<int> expected;
   const auto on_host = [&] {
     graph = load(given);
-    const std::uint64_t id = given.source.value_or(given.file || given.grid ? graph->smallest_id() : graph->busiest_id());
+    const std::uint64_t id = given.source.value_or(given.file || given.grid ? graph->smallest_id()
+                                                                            : graph->busiest_id());
     const std::optional<unsigned> row = graph->row_of(id);
     if (!row) {
-      throw support::bad_input("the graph has no vertex " + std::to_string(id) + ". Give --source one of its ids; the smallest is " +
+      throw support::bad_input("the graph has no vertex " + std::to_string(id) +
+                               ". Give --source one of its ids; the smallest is " +
                                std::to_string(graph->smallest_id()) + ".");
     }
     source = *row;

@@ -11,7 +11,8 @@ __global__ void parent(buffers job, cudaError_t* status) {
   if (threadIdx.x != 0) return;
   *status = cudaSuccess;
   if (length == 0) return;
-  *status = cudaMemcpyAsync(job.staged, job.source, length * sizeof(unsigned), cudaMemcpyDeviceToDevice);
+  *status =
+      cudaMemcpyAsync(job.staged, job.source, length * sizeof(unsigned), cudaMemcpyDeviceToDevice);
   if (*status != cudaSuccess) return;
   child<<<(length - 1) / block_threads + 1, block_threads>>>(job.staged, length);
   *status = cudaGetLastError();
@@ -23,6 +24,7 @@ cudaError_t stage_raw(const buffers& job, cudaError_t* device_status) {
   parent<<<1, block_threads>>>(job, device_status);
   cudaError_t on_host = cudaGetLastError();
   cudaError_t on_device = cudaSuccess;
-  if (on_host == cudaSuccess) on_host = cudaMemcpy(&on_device, device_status, sizeof on_device, cudaMemcpyDeviceToHost);
+  if (on_host == cudaSuccess)
+    on_host = cudaMemcpy(&on_device, device_status, sizeof on_device, cudaMemcpyDeviceToHost);
   return on_host != cudaSuccess ? on_host : on_device;
 }

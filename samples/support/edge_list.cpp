@@ -13,9 +13,12 @@ struct id_columns {
 };
 
 template <std::size_t Size>
-std::optional<std::size_t> column_named(const text_rows& header, const std::array<const char*, Size>& names) {
+std::optional<std::size_t> column_named(const text_rows& header,
+                                        const std::array<const char*, Size>& names) {
   for (std::size_t column = 0; column < header.size(); ++column) {
-    const auto matches = [&](const char* name) { return equals_ignoring_case(header[column], name); };
+    const auto matches = [&](const char* name) {
+      return equals_ignoring_case(header[column], name);
+    };
     if (std::any_of(names.begin(), names.end(), matches)) return column;
   }
   return std::nullopt;
@@ -24,74 +27,96 @@ std::optional<std::size_t> column_named(const text_rows& header, const std::arra
 /// The columns that a header names, or else the first two that have any name: a data frame's
 /// index column has none.
 id_columns columns_of(const text_rows& header) {
-  constexpr std::array from_names{"source", "src", "from", "u", "node1", "source_id", "from_id", "FromNodeId"};
-  constexpr std::array to_names{"target", "dst", "dest", "destination", "to", "v", "node2", "target_id", "to_id", "ToNodeId"};
+  constexpr std::array from_names{"source", "src",       "from",    "u",
+                                  "node1",  "source_id", "from_id", "FromNodeId"};
+  constexpr std::array to_names{"target", "dst",   "dest",      "destination", "to",
+                                "v",      "node2", "target_id", "to_id",       "ToNodeId"};
   const auto from = column_named(header, from_names);
   const auto to = column_named(header, to_names);
-  // In a title such as "Links from A to B" those words name no columns.
   if (from && to) return {*from, *to};
-  return header[0].empty() && header.size() > 2 ? id_columns{1, 2} : id_columns{};
+  if (header[0].empty() && header.size() > 2) return {1, 2};
+  if (parse_count(header[0]) || parse_count(header[1])) {
+    header.refuse(
+        "this could be a title, or an edge with a bad id. Put '#' before it, or write two whole "
+        "numbers.");
+  }
+  return {};
 }
 
-/// A row of data starts with a number, or is a damaged one that has numbers where the ids go.
-bool looks_like_data(const text_rows& rows) {
-  const bool first = parse_real(rows[0]).has_value();
-  const bool second = parse_real(rows[1]).has_value();
-  return first ? second || rows.size() == 1 || rows[1].empty() : false;
+bool starts_data(const text_rows& rows) {
+  return parse_real(rows[0]) && (rows[1].empty() || parse_real(rows[1]));
 }
 
-/// Whether the first row, held in `first`, counts the `edges` below it and is not one of them.
-bool is_line_of_counts(const text_rows& first, std::size_t later_width, const std::vector<edge>& edges) {
-  if (first.size() > 3 || edges.empty()) return false;
-  std::uint64_t largest = 0;
-  for (const edge& each : edges) largest = std::max({largest, each.from, each.to});
+/// Moves to the first row of data, and returns the rows above it that are not comments.
+std::vector<text_rows> skip_preamble(text_rows& rows) {
+  constexpr std::size_t most_rows = 20;
+  std::vector<text_rows> preamble;
+  while (preamble.size() <= most_rows && rows.next_data()) {
+    if (starts_data(rows) || (!preamble.empty() && parse_real(rows[1]) && parse_real(rows[2])))
+      return preamble;
+    preamble.push_back(rows);
+  }
+  rows.refuse_at(preamble.empty() ? rows.line() : preamble.front().line(),
+                 "no edges were found. Give two whole-number vertex ids a line, or a Matrix Market "
+                 "or DIMACS file.");
+}
+
+/// Whether `first` counts the `edges` below it, as "N", "VERTICES EDGES" or "VERTICES VERTICES
+/// EDGES", and is not one of them. `width` is the number of fields in the row after it.
+bool is_line_of_counts(const text_rows& first, std::size_t width, const std::vector<edge>& edges) {
   const auto vertices = parse_count(first[0]);
   const auto count = parse_count(first[first.size() - 1]);
-  if (first.size() == 1) return vertices && (*vertices == edges.size() || *vertices >= largest);
-  if (first.size() == 3 && first[0] != first[1]) return false;
-  if (!vertices || count != edges.size()) return false;
+  if (!vertices || edges.empty()) return false;
+  if (first.size() == 1) return count == edges.size() || *vertices >= distinct_ids(edges).size();
+  if (count != edges.size() || first.size() > 3 || (first.size() == 3 && first[0] != first[1]))
+    return false;
 
-  std::vector<std::uint64_t> ids;
-  for (const edge& each : edges) ids.insert(ids.end(), {each.from, each.to});
-  std::sort(ids.begin(), ids.end());
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  const std::vector<std::uint64_t> ids = distinct_ids(edges);
   if (*vertices < ids.size()) return false;
-  const bool could_be_edge = first.size() == later_width && first.size() == 2 &&
-                             std::binary_search(ids.begin(), ids.end(), *count);
-  if (!could_be_edge) return true;
-  if (*vertices > ids.size() + 1 && *vertices != largest && *vertices != largest + 1) return false;
-  first.refuse("this could be an edge, or the counts of vertices and edges. Put '#' before it if it is counts; move it down a line if it is an edge.");
+  const auto is_id = [&](std::uint64_t id) {
+    return std::binary_search(ids.begin(), ids.end(), id);
+  };
+  if (first.size() != width || first.size() == 3) return true;
+  const bool counts_exactly =
+      *vertices == ids.size() || *vertices == ids.back() || *vertices == ids.back() + 1;
+  if (counts_exactly && !is_id(*count)) return true;
+  if (!counts_exactly && is_id(*count) && is_id(*vertices)) return false;
+  first.refuse(
+      "this could be an edge, or the counts of vertices and edges. Put '#' before it if it is "
+      "counts, or move it down a line if it is an edge.");
+}
+
+edge edge_of(const text_rows& row, id_columns columns) {
+  return {row.count_at(columns.from, "the first vertex"),
+          row.count_at(columns.to, "the second vertex")};
 }
 
 }  // namespace
 
 graph parse_edge_list(text_rows rows) {
-  std::optional<text_rows> header;
-  while (rows.next_data() && !looks_like_data(rows)) header = rows;
-  if (rows.size() == 0) {
-    rows.refuse("the file holds no edges. Give two whole-number vertex ids a line, or a Matrix Market or DIMACS file.");
-  }
-  if (header && header->size() == rows.size() && parse_count((*header)[1]) && !parse_count((*header)[0]) &&
-      header->operator[](0).find_first_of("0123456789") != std::string_view::npos) {
-    (void)header->count_at(0, "the first vertex");
+  const std::vector<text_rows> preamble = skip_preamble(rows);
+  const text_rows first = rows;
+  text_rows typical = rows;  // The second row if there is one, since the first may be counts.
+  if (!typical.next_data()) typical = first;
+
+  id_columns columns;
+  if (!preamble.empty()) {
+    const text_rows header = preamble.back().split_like(typical);
+    // A row of another width is a title, in which "from" and "to" name no columns.
+    if (header.size() == typical.size() || header.size() == first.size())
+      columns = columns_of(header);
   }
 
-  const text_rows first = rows;
   std::vector<edge> edges;
-  std::size_t width = 0;
-  id_columns columns;
-  const auto edge_of = [&](const text_rows& row) {
-    return edge{row.count_at(columns.from, "the first vertex"), row.count_at(columns.to, "the second vertex")};
-  };
   while (rows.next_data()) {
-    if (width == 0) {
-      width = rows.size();
-      if (header && header->size() == width) columns = columns_of(*header);
-    }
-    edges.push_back(edge_of(rows));
+    // Blanks run together, so a short row may have an empty cell where an id should be.
+    edges.push_back(rows.size() < first.size() ? edge_of(rows.split_like(rows), columns)
+                                               : edge_of(rows, columns));
   }
-  if (width == 0 && header && header->size() == first.size()) columns = columns_of(*header);
-  if (!is_line_of_counts(first, width, edges)) edges.push_back(edge_of(first));
+  if (!is_line_of_counts(first, typical.size(), edges)) {
+    edges.push_back(
+        edge_of(first.size() < typical.size() ? first.split_like(first) : first, columns));
+  }
   return {std::move(edges), std::nullopt};
 }
 

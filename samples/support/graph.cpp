@@ -15,14 +15,16 @@ using id_list = std::vector<std::uint64_t>;
 
 template <class RowOf>
 void rename_ends(std::vector<edge>& edges, const RowOf& row_of) {
-  parallel_for(edges.size(), [&](std::size_t i) { edges[i] = {row_of(edges[i].from), row_of(edges[i].to)}; });
+  parallel_for(edges.size(),
+               [&](std::size_t i) { edges[i] = {row_of(edges[i].from), row_of(edges[i].to)}; });
 }
 
 id_list number_dense_ids(std::vector<edge>& edges, std::uint64_t largest) {
   std::vector<std::atomic<unsigned>> rows(largest + 1);
   parallel_for(edges.size(), [&](std::size_t i) {
     for (const std::uint64_t id : {edges[i].from, edges[i].to}) {
-      if (rows[id].load(std::memory_order_relaxed) == 0) rows[id].store(1, std::memory_order_relaxed);
+      if (rows[id].load(std::memory_order_relaxed) == 0)
+        rows[id].store(1, std::memory_order_relaxed);
     }
   });
   id_list ids;
@@ -36,12 +38,7 @@ id_list number_dense_ids(std::vector<edge>& edges, std::uint64_t largest) {
 }
 
 id_list number_sparse_ids(std::vector<edge>& edges) {
-  id_list ids;
-  ids.reserve(2 * edges.size());
-  for (const edge& each : edges) ids.insert(ids.end(), {each.from, each.to});
-  std::sort(ids.begin(), ids.end());
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-  ids.shrink_to_fit();
+  id_list ids = distinct_ids(edges);
   rename_ends(edges, [&](std::uint64_t id) {
     return static_cast<std::uint64_t>(std::lower_bound(ids.begin(), ids.end(), id) - ids.begin());
   });
@@ -67,6 +64,14 @@ void for_each_arc(const std::vector<edge>& edges, const Visit& visit) {
 
 }  // namespace
 
+id_list distinct_ids(const std::vector<edge>& edges) {
+  id_list ids;
+  ids.reserve(2 * edges.size());
+  for (const edge& each : edges) ids.insert(ids.end(), {each.from, each.to});
+  std::sort(ids.begin(), ids.end());
+  return {ids.begin(), std::unique(ids.begin(), ids.end())};
+}
+
 graph::graph(std::vector<edge> edges, std::optional<id_range> declared) : declared_(declared) {
   if (edges.size() <= max_edges) ids_ = number_ids(edges);
   if (edges.size() > max_edges || ids_.size() > max_vertices) {
@@ -78,9 +83,12 @@ graph::graph(std::vector<edge> edges, std::optional<id_range> declared) : declar
   std::vector<std::atomic<unsigned>> filled(row_count);
   for_each_arc(edges, [&](std::uint64_t row, std::uint64_t) { ++filled[row]; });
   std::vector<unsigned> start(row_count + 1, 0);
-  for (std::size_t row = 0; row < row_count; ++row) start[row + 1] = start[row] + filled[row].exchange(start[row]);
+  for (std::size_t row = 0; row < row_count; ++row)
+    start[row + 1] = start[row] + filled[row].exchange(start[row]);
   std::vector<unsigned> arcs(start.back());
-  for_each_arc(edges, [&](std::uint64_t row, std::uint64_t neighbour) { arcs[filled[row]++] = static_cast<unsigned>(neighbour); });
+  for_each_arc(edges, [&](std::uint64_t row, std::uint64_t neighbour) {
+    arcs[filled[row]++] = static_cast<unsigned>(neighbour);
+  });
 
   offset_.assign(row_count + 1, 0);
   parallel_for(row_count, [&](std::size_t row) {
@@ -92,7 +100,8 @@ graph::graph(std::vector<edge> edges, std::optional<id_range> declared) : declar
   std::partial_sum(offset_.begin(), offset_.end(), offset_.begin());
   target_.resize(offset_.back());
   parallel_for(row_count, [&](std::size_t row) {
-    std::copy_n(arcs.begin() + start[row], offset_[row + 1] - offset_[row], target_.begin() + offset_[row]);
+    std::copy_n(arcs.begin() + start[row], offset_[row + 1] - offset_[row],
+                target_.begin() + offset_[row]);
   });
 }
 

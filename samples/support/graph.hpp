@@ -14,6 +14,9 @@ struct edge {
   std::uint64_t to;
 };
 
+/// In order.
+std::vector<std::uint64_t> distinct_ids(const std::vector<edge>& edges);
+
 /// The ids that a file declares: `count` of them, from `first` on.
 struct id_range {
   std::uint64_t first;
@@ -32,9 +35,13 @@ class graph {
   /// limits above.
   graph(std::vector<edge> edges, std::optional<id_range> declared);
 
-  [[nodiscard]] std::uint64_t vertices() const { return declared_ ? declared_->count : ids_.size(); }
+  [[nodiscard]] std::uint64_t vertices() const {
+    return declared_ ? declared_->count : ids_.size();
+  }
   [[nodiscard]] std::uint64_t edges() const { return target_.size() / 2; }
-  [[nodiscard]] std::uint64_t smallest_id() const { return declared_ ? declared_->first : ids_.front(); }
+  [[nodiscard]] std::uint64_t smallest_id() const {
+    return declared_ ? declared_->first : ids_.front();
+  }
 
   [[nodiscard]] std::size_t rows() const { return offset_.size() - 1; }
   [[nodiscard]] std::optional<unsigned> row_of(std::uint64_t id) const;

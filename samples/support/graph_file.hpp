@@ -11,7 +11,8 @@ namespace support {
 /// rules. Throws bad_input with the line and the cause.
 graph read_graph(const std::string& path);
 
-/// The same for text in memory. `name` is for messages, and its extension for nothing but a refusal.
+/// The same for text in memory. `name` is for messages, and its extension for nothing but a
+/// refusal.
 graph parse_graph(const std::string& name, std::string_view text);
 
 }  // namespace support

@@ -18,7 +18,8 @@ graph parse_edge_list(text_rows rows);
 class declared_edges {
  public:
   /// `rows` is at the header, and refused if that declares too much. `noun` names the entries.
-  declared_edges(const text_rows& rows, std::uint64_t vertices, std::uint64_t entries, const char* noun);
+  declared_edges(const text_rows& rows, std::uint64_t vertices, std::uint64_t entries,
+                 const char* noun);
 
   /// Counts the current row as an entry, which is an edge only if `add` follows.
   void count_entry();

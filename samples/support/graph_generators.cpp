@@ -15,7 +15,8 @@ constexpr std::uint64_t edge_seed = 2;
 std::vector<unsigned> shuffled_ids(std::size_t count) {
   std::vector<unsigned> ids(count);
   std::iota(ids.begin(), ids.end(), 0U);
-  for (std::size_t i = 1; i < count; ++i) std::swap(ids[i], ids[random_bits(shuffle_seed, i) % (i + 1)]);
+  for (std::size_t i = 1; i < count; ++i)
+    std::swap(ids[i], ids[random_bits(shuffle_seed, i) % (i + 1)]);
   return ids;
 }
 
@@ -23,7 +24,8 @@ edge rmat_edge(unsigned scale, std::uint64_t index) {
   edge drawn{0, 0};
   for (unsigned bit = 0; bit < scale; ++bit) {
     const std::uint64_t percent = (random_bits(edge_seed, index * scale + bit) >> 32) * 100 >> 32;
-    const unsigned quadrant = unsigned{percent >= 57} + unsigned{percent >= 76} + unsigned{percent >= 95};
+    const unsigned quadrant =
+        unsigned{percent >= 57} + unsigned{percent >= 76} + unsigned{percent >= 95};
     drawn = {drawn.from << 1 | quadrant >> 1, drawn.to << 1 | (quadrant & 1U)};
   }
   return drawn;

@@ -20,7 +20,8 @@ void parallel_for(std::size_t count, const Work& work) {
     }
   };
   std::vector<std::future<void>> helpers;
-  for (std::size_t i = 1; i < std::min<std::size_t>(std::thread::hardware_concurrency(), count / chunk); ++i) {
+  for (std::size_t i = 1;
+       i < std::min<std::size_t>(std::thread::hardware_concurrency(), count / chunk); ++i) {
     helpers.push_back(std::async(std::launch::async, worker));
   }
   worker();

@@ -36,7 +36,8 @@ struct sample::state {
     if (reference) {
       std::cout << "This is the host reference alone: nothing ran on a GPU.\n";
     } else {
-      std::cout << (verified ? "Verified" : "WRONG") << " against the host, on " << cdp::device_name(device) << ".\n";
+      std::cout << (verified ? "Verified" : "WRONG") << " against the host, on "
+                << cdp::device_name(device) << ".\n";
     }
   }
 
@@ -46,29 +47,36 @@ struct sample::state {
   }
 };
 
-sample::sample(const std::string& name, const std::string& description) : state_(std::make_unique<state>()) {
+sample::sample(const std::string& name, const std::string& description)
+    : state_(std::make_unique<state>()) {
   CLI::App& app = state_->app;
   app.name(name)->description(description);
-  app.footer("Exit status: 0 verified, 1 wrong result or fault, 2 bad usage or input, 77 no usable GPU.");
+  app.footer(
+      "Exit status: 0 verified, 1 wrong result or fault, 2 bad usage or input, 77 no usable GPU.");
   app.add_flag("--json", state_->json, "Print one JSON object");
   app.add_flag("--reference", state_->reference, "Run the host computation alone");
-  app.add_option("--device", state_->device, "The GPU to use")->type_name("N")->check(CLI::Range(0, 1023));
+  app.add_option("--device", state_->device, "The GPU to use")
+      ->type_name("N")
+      ->check(CLI::Range(0, 1023));
 }
 
 sample::~sample() = default;
 
-void sample::option(const std::string& name, std::optional<std::string>& value, const std::string& help) {
-  state_->app.add_option_function<std::string>(name, [&value](const std::string& text) { value = text; }, help);
+void sample::option(const std::string& name, std::optional<std::string>& value,
+                    const std::string& help) {
+  state_->app.add_option_function<std::string>(
+      name, [&value](const std::string& text) { value = text; }, help);
 }
 
-void sample::option(const std::string& name, std::optional<std::uint64_t>& value, std::uint64_t least,
-                    std::uint64_t most, const std::string& help) {
+void sample::option(const std::string& name, std::optional<std::uint64_t>& value,
+                    std::uint64_t least, std::uint64_t most, const std::string& help) {
   // Parsed as in a file: CLI11 would read an id such as 010 as octal.
   const auto assign = [=, &value](const std::string& text) {
     value = parse_count(text);
     if (!value || *value < least || *value > most) {
-      throw CLI::ValidationError(name, "expected a whole number from " + std::to_string(least) + " to " +
-                                           std::to_string(most) + ", not " + quoted_field(text));
+      throw CLI::ValidationError(name, "expected a whole number from " + std::to_string(least) +
+                                           " to " + std::to_string(most) + ", not " +
+                                           quoted_field(text));
     }
   };
   state_->app.add_option_function<std::string>(name, assign, help)->type_name("N");
@@ -76,9 +84,12 @@ void sample::option(const std::string& name, std::optional<std::uint64_t>& value
 
 void sample::report(const std::string& key, std::uint64_t value) { state_->result[key] = value; }
 
-void sample::report(const std::string& key, const std::string& value) { state_->result[key] = value; }
+void sample::report(const std::string& key, const std::string& value) {
+  state_->result[key] = value;
+}
 
-int sample::main(int argc, char** argv, const std::function<void()>& on_host, const std::function<bool()>& on_gpu) {
+int sample::main(int argc, char** argv, const std::function<void()>& on_host,
+                 const std::function<bool()>& on_gpu) {
   try {
     state_->app.parse(argc, argv);
     on_host();
@@ -87,7 +98,8 @@ int sample::main(int argc, char** argv, const std::function<void()>& on_host, co
       return exit_verified;
     }
     if (const auto reason = cdp::why_no_gpu(state_->device)) {
-      return state_->complain(exit_no_gpu, *reason + " Use --reference to run the host computation alone.");
+      return state_->complain(exit_no_gpu,
+                              *reason + " Use --reference to run the host computation alone.");
     }
     cdp::check(cudaSetDevice(state_->device));
     const bool verified = on_gpu();

@@ -14,18 +14,22 @@
 namespace support {
 namespace {
 
-bool starts_with(std::string_view text, std::string_view prefix) { return text.substr(0, prefix.size()) == prefix; }
+bool starts_with(std::string_view text, std::string_view prefix) {
+  return text.substr(0, prefix.size()) == prefix;
+}
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 
 std::string read_bytes(const std::string& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
   std::string bytes;
   std::array<char, 1 << 16> block{};
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
   }
-  if (!file || std::ferror(file.get()) != 0) throw bad_input("cannot read " + path + ": " + std::strerror(errno) + ".");
+  if (!file || std::ferror(file.get()) != 0)
+    throw bad_input("cannot read " + path + ": " + std::strerror(errno) + ".");
   return bytes;
 }
 
@@ -62,11 +66,14 @@ char separator_of(std::string_view line) {
 
 std::string_view unquoted(std::string_view field) {
   field = trimmed(field);
-  const bool quoted = field.size() >= 2 && field.front() == field.back() && (field.front() == '"' || field.front() == '\'');
+  const bool quoted = field.size() >= 2 && field.front() == field.back() &&
+                      (field.front() == '"' || field.front() == '\'');
   return quoted ? trimmed(field.substr(1, field.size() - 2)) : field;
 }
 
-std::string_view without_plus(std::string_view field) { return field.substr(starts_with(field, "+") ? 1 : 0); }
+std::string_view without_plus(std::string_view field) {
+  return field.substr(starts_with(field, "+") ? 1 : 0);
+}
 
 }  // namespace
 
@@ -79,9 +86,11 @@ std::string read_text(const std::string& path) {
   }
   if (!text.empty() && text.back() == '\x1a') text.pop_back();  // DOS's end-of-file mark.
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
-    const auto line = std::count(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(zero), '\n') + 1;
-    throw bad_input(path + ", line " + std::to_string(line) +
-                    ": this is not a text file. Unpack it if it is compressed, or save it as UTF-8 text.");
+    const auto line =
+        std::count(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(zero), '\n') + 1;
+    throw bad_input(
+        path + ", line " + std::to_string(line) +
+        ": this is not a text file. Unpack it if it is compressed, or save it as UTF-8 text.");
   }
   return text;
 }
@@ -102,28 +111,44 @@ std::optional<std::uint64_t> parse_count(std::string_view field) {
 std::optional<double> parse_real(std::string_view field) {
   std::string text(without_plus(field));
   std::replace(text.begin(), text.end(), ',', '.');
-  std::replace_if(text.begin(), text.end(), [](char letter) { return letter == 'D' || letter == 'd'; }, 'e');  // Fortran's.
+  std::replace_if(
+      text.begin(), text.end(), [](char letter) { return letter == 'D' || letter == 'd'; },
+      'e');          // Fortran's.
   double value = 1;  // Kept if the number is beyond a double's range, and so not zero.
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc::invalid_argument || stop != text.data() + text.size()) return std::nullopt;
+  if (error == std::errc::invalid_argument || stop != text.data() + text.size())
+    return std::nullopt;
   return value;
 }
 
 std::string quoted_field(std::string_view field) {
   constexpr std::size_t most = 40;
   std::string text(field.substr(0, most));
-  std::replace_if(text.begin(), text.end(), [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char letter) { return std::iscntrl(letter) != 0; },
+      '?');
   return "'" + text + (field.size() > most ? "...'" : "'");
 }
 
 bool equals_ignoring_case(std::string_view a, std::string_view b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
+    return std::tolower(x) == std::tolower(y);
+  });
 }
 
-void text_rows::split(std::string_view line) {
+text_rows text_rows::split_like(const text_rows& other) const {
+  const char separator = separator_of(other.text_);
+  const auto has_tab = [](const text_rows& row) {
+    return trimmed(row.text_).find('\t') != std::string_view::npos;
+  };
+  text_rows copy = *this;
+  copy.split(separator == ' ' && has_tab(other) && has_tab(*this) ? '\t' : separator);
+  return copy;
+}
+
+void text_rows::split(char separator) {
+  const std::string_view line = text_;
   fields_.clear();
-  const char separator = separator_of(line);
   bool quoted = false;
   std::size_t begin = 0;
   for (std::size_t i = 0; i <= line.size(); ++i) {
@@ -142,8 +167,10 @@ bool text_rows::next() {
   while (fields_.empty() && !rest_.empty()) {
     std::size_t end = 0;
     while (end < rest_.size() && rest_[end] != '\n' && rest_[end] != '\r') ++end;
-    split(rest_.substr(0, end));
-    rest_.remove_prefix(std::min(rest_.size(), end + (starts_with(rest_.substr(end), "\r\n") ? 2 : 1)));
+    text_ = rest_.substr(0, end);
+    split(separator_of(text_));
+    rest_.remove_prefix(
+        std::min(rest_.size(), end + (starts_with(rest_.substr(end), "\r\n") ? 2 : 1)));
     ++line_;
   }
   return !fields_.empty();
@@ -165,11 +192,13 @@ std::uint64_t text_rows::count_at(std::size_t index, const char* what) const {
   const std::string_view field = (*this)[index];
   if (const auto value = parse_count(field)) return *value;
   if (field.empty()) refuse(std::string(what) + " is missing. Complete the line, or remove it.");
-  refuse(std::string(what) + " is " + quoted_field(field) + ". Write a whole number from 0 to 2^64 - 1, in plain digits.");
+  refuse(std::string(what) + " is " + quoted_field(field) +
+         ". Write a whole number from 0 to 2^64 - 1, in plain digits.");
 }
 
 void text_rows::refuse_at(std::size_t line, const std::string& cause) const {
-  throw bad_input(name_ + ", line " + std::to_string(std::max<std::size_t>(line, 1)) + ": " + cause);
+  throw bad_input(name_ + ", line " + std::to_string(std::max<std::size_t>(line, 1)) + ": " +
+                  cause);
 }
 
 }  // namespace support

@@ -47,6 +47,10 @@ class text_rows {
   }
   [[nodiscard]] bool is_comment() const;
 
+  /// This row, split where `other`'s separator stands, even if that is a tab. For a header, whose
+  /// names may hold blanks, and for finding empty cells.
+  [[nodiscard]] text_rows split_like(const text_rows& other) const;
+
   /// Field `index` as a whole number. `what` names it in the error.
   [[nodiscard]] std::uint64_t count_at(std::size_t index, const char* what) const;
 
@@ -55,10 +59,11 @@ class text_rows {
   [[noreturn]] void refuse_at(std::size_t line, const std::string& cause) const;
 
  private:
-  void split(std::string_view line);
+  void split(char separator);
 
   std::string name_;
   std::string_view rest_;
+  std::string_view text_;  // Of this row.
   std::size_t line_ = 0;
   std::vector<std::string_view> fields_;
 };

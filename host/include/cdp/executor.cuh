@@ -22,8 +22,8 @@ struct executor_options {
 struct run_statistics {
   std::uint64_t waves = 0;           ///< Waves after the root.
   std::uint64_t resident_waves = 0;  ///< Those of them that ran in a resident block or cluster.
-  std::uint64_t launches = 0;        ///< Child grids: the user's kernels, and those that ran bodies.
-  std::uint64_t runtime_copies = 0;  ///< Copies made by the device runtime's `cudaMemcpyAsync`.
+  std::uint64_t launches = 0;  ///< Child grids: the user's kernels, and those that ran bodies.
+  std::uint64_t runtime_copies = 0;      ///< Copies made by the device runtime's `cudaMemcpyAsync`.
   std::size_t peak_workspace_bytes = 0;  ///< The smallest workspace that holds the run's peak.
 };
 
@@ -33,16 +33,20 @@ struct run_statistics {
 /// Every call that starts a run first throws any fault that has arrived and nobody has seen; that
 /// run is then not started. After a cdp::error the executor can run again, unless it is `sticky()`.
 ///
-/// For one host thread at a time. Move-only; the destructor waits for the last run.
+/// For one host thread at a time. Move-only. The destructor waits for the last run, and prints to
+/// standard error a fault that nobody has seen.
 class executor {
  public:
   /// Throws cdp::error if the workspace cannot be had.
-  explicit executor(const executor_options& options = {}, source_location where = source_location::current())
-      : channel_(std::make_unique<detail::run_channel>(options.workspace_bytes, options.stream, where)) {}
+  explicit executor(const executor_options& options = {},
+                    source_location where = source_location::current())
+      : channel_(std::make_unique<detail::run_channel>(options.workspace_bytes, options.stream,
+                                                       where)) {}
 
   /// Starts a run whose root is `body(ctx, i)` or `body(i)` for each `i` in `[0, count)`.
   template <class Body>
-  void run(std::size_t count, const Body& body, source_location where = source_location::current()) {
+  void run(std::size_t count, const Body& body,
+           source_location where = source_location::current()) {
     on(stream()).run(count, body, where);
   }
 
@@ -54,7 +58,8 @@ class executor {
 
   /// Starts a run whose root is `kernel(ctx, arguments...)`. Throws cdp::error on a bad shape.
   template <class... Parameters, class... Arguments>
-  __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape, const Arguments&... arguments) {
+  __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape,
+                                  const Arguments&... arguments) {
     on(stream()).run_kernel(kernel, shape, arguments...);
   }
 
@@ -70,7 +75,8 @@ class executor {
   /// Blocks until every run has ended. Throws cdp::error for the first fault.
   void wait() { channel_->wait(); }
 
-  /// Does not block. Throws cdp::error if a fault has arrived; else says whether every run has ended.
+  /// Does not block. Throws cdp::error if a fault has arrived; else says whether every run has
+  /// ended.
   bool check() { return channel_->poll(); }
 
   [[nodiscard]] cudaStream_t stream() const { return channel_->stream(); }

@@ -41,7 +41,8 @@ class run_request {
   }
 
   template <class Body>
-  void run(std::size_t count, const Body& body, source_location where = source_location::current()) const {
+  void run(std::size_t count, const Body& body,
+           source_location where = source_location::current()) const {
     constexpr std::size_t most_per_grid = std::size_t{0x7fffffff} * detail::root_threads;
     if (count >= detail::unit_limit << detail::tile_shift) {
       throw detail::to_error({detail::cause::too_many_items}, detail::verb::run, where);
@@ -64,13 +65,17 @@ class run_request {
   }
 
   template <class... Parameters, class... Arguments>
-  __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape, const Arguments&... arguments) const {
-    const detail::problem found = shape.covers_nothing() ? detail::problem{} : detail::check_shape(shape);
-    if (found.what != detail::cause::none) throw detail::to_error(found, detail::verb::run_kernel, shape.where());
+  __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape,
+                                  const Arguments&... arguments) const {
+    const detail::problem found =
+        shape.covers_nothing() ? detail::problem{} : detail::check_shape(shape);
+    if (found.what != detail::cause::none)
+      throw detail::to_error(found, detail::verb::run_kernel, shape.where());
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(shape.where());
     if (status == cudaSuccess && !shape.covers_nothing()) {
-      status = detail::launch_from_host(kernel, shape, stream_, context({channel_->state()}), arguments...);
+      status = detail::launch_from_host(kernel, shape, stream_, context({channel_->state()}),
+                                        arguments...);
     }
     end(status, detail::verb::run_kernel, shape.where());
   }
@@ -85,7 +90,8 @@ class run_request {
 
   /// Launches one of the library's kernels, which all take the run's state first.
   template <class Kernel, class... Arguments>
-  [[nodiscard]] cudaError_t launch(Kernel* kernel, const shape& shape, const Arguments&... arguments) const {
+  [[nodiscard]] cudaError_t launch(Kernel* kernel, const shape& shape,
+                                   const Arguments&... arguments) const {
     return detail::launch_from_host(kernel, shape, stream_, channel_->state(), arguments...);
   }
 

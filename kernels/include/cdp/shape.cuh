@@ -26,7 +26,8 @@ class shape {
   [[nodiscard]] __host__ __device__ std::size_t shared_bytes() const { return shared_bytes_; }
   [[nodiscard]] __host__ __device__ source_location where() const { return where_; }
 
-  /// True for `cover(0, ...)` alone. A grid of zero blocks written by hand is a mistake, and a fault.
+  /// True for `cover(0, ...)` alone. A grid of zero blocks written by hand is a mistake, and a
+  /// fault.
   [[nodiscard]] __host__ __device__ bool covers_nothing() const { return covers_nothing_; }
 
  private:

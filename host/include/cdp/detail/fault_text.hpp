@@ -32,7 +32,8 @@ inline const char* name_of(verb called) {
 }
 
 inline std::string size_text(std::size_t bytes) {
-  return bytes % mebibyte == 0 ? std::to_string(bytes / mebibyte) + " MiB" : std::to_string(bytes) + " bytes";
+  return bytes % mebibyte == 0 ? std::to_string(bytes / mebibyte) + " MiB"
+                               : std::to_string(bytes) + " bytes";
 }
 
 struct explanation {
@@ -43,8 +44,9 @@ struct explanation {
 inline explanation explain_pointer(const fault_report& report, const char* space) {
   const bool copies = report.called == verb::stage;
   const bool is_source = report.found.value == source_operand;
-  const std::string operand = !copies ? "argument " + std::to_string(report.found.value)
-                              : is_source ? "the source" : "the destination";
+  const std::string operand = !copies     ? "argument " + std::to_string(report.found.value)
+                              : is_source ? "the source"
+                                          : "the destination";
   if (space == nullptr) {
     return {error_kind::bad_pointer,
             operand + " is a null pointer. Pass a pointer to global memory" +
@@ -53,7 +55,8 @@ inline explanation explain_pointer(const fault_report& report, const char* space
   const char* consequence = !copies ? "a child grid cannot reach. Copy it to global memory first."
                             : is_source ? "a copy cannot read. Copy it to global memory first."
                                         : "a copy cannot write. Stage into global memory.";
-  return {error_kind::bad_pointer, operand + " points to " + space + " memory, which " + consequence};
+  return {error_kind::bad_pointer,
+          operand + " points to " + space + " memory, which " + consequence};
 }
 
 inline explanation explain_full_workspace(const problem& found, const fault_setting& setting) {
@@ -63,7 +66,8 @@ inline explanation explain_full_workspace(const problem& found, const fault_sett
   }
   return {error_kind::workspace_full,
           text + ". Raise executor_options::workspace_bytes; try " +
-              size_text(suggested_workspace_bytes(setting.workspace_bytes, setting.pages_wanted)) + "."};
+              size_text(suggested_workspace_bytes(setting.workspace_bytes, setting.pages_wanted)) +
+              "."};
 }
 
 inline explanation explain_refusal(cudaError_t status) {
@@ -83,33 +87,53 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
   constexpr error_kind too_much = error_kind::limit_exceeded;
   switch (found.what) {
     case cause::user_failure:
-      return {error_kind::user_failure, "the run was stopped with code " + std::to_string(static_cast<int>(found.value)) + "."};
-    case cause::workspace_full:
-      return explain_full_workspace(found, setting);
+      return {error_kind::user_failure, "the run was stopped with code " +
+                                            std::to_string(static_cast<int>(found.value)) + "."};
+    case cause::workspace_full: return explain_full_workspace(found, setting);
     case cause::too_many_queues:
-      return {too_much, "one wave needs more than " + std::to_string(keyed_queues) + " queues. Use fewer body types in a wave, or move some to a continuation."};
+      return {too_much,
+              "one wave needs more than " + std::to_string(keyed_queues) +
+                  " queues. Use fewer body types in a wave, or move some to a continuation."};
     case cause::too_many_records:
-      return {too_much, "one wave holds more than " + std::to_string(slot_mask) + " calls of one body type. Make fewer calls with more items each, or move some to a continuation."};
+      return {too_much, "one wave holds more than " + std::to_string(slot_mask) +
+                            " calls of one body type. Make fewer calls with more items each, or "
+                            "move some to a continuation."};
     case cause::too_many_items:
-      return {too_much, "one wave holds 2^46 or more items of one body type. Check the count: a negative one converts to a huge one."};
+      return {too_much,
+              "one wave holds 2^46 or more items of one body type. Check the count: a negative one "
+              "converts to a huge one."};
     case cause::no_input:
-      return {error_kind::wrong_input, "this run has no input. Start it with executor::with_input(value)."};
+      return {error_kind::wrong_input,
+              "this run has no input. Start it with executor::with_input(value)."};
     case cause::wrong_input:
-      return {error_kind::wrong_input, "the type asked for (" + value + " bytes) is not the type of the run's input (" + limit + " bytes). Name the type given to executor::with_input."};
+      return {error_kind::wrong_input, "the type asked for (" + value +
+                                           " bytes) is not the type of the run's input (" + limit +
+                                           " bytes). Name the type given to executor::with_input."};
     case cause::empty_shape:
-      return {shape, "the grid or the block has a dimension of zero. Use cdp::cover(count, threads), which launches nothing for a count of zero."};
+      return {shape,
+              "the grid or the block has a dimension of zero. Use cdp::cover(count, threads), "
+              "which launches nothing for a count of zero."};
     case cause::block_too_large:
-      return {shape, "the block has " + value + " threads, and the device allows " + limit + ". Use more blocks of fewer threads."};
+      return {shape, "the block has " + value + " threads, and the device allows " + limit +
+                         ". Use more blocks of fewer threads."};
     case cause::block_too_deep:
-      return {shape, "block.z is " + value + ", and the device allows " + limit + ". Put the long side in block.x."};
+      return {shape, "block.z is " + value + ", and the device allows " + limit +
+                         ". Put the long side in block.x."};
     case cause::grid_too_wide:
-      return {shape, "grid.x is " + value + " or more, and the device allows " + limit + ". Check the count, or give each thread several items."};
+      return {shape, "grid.x is " + value + " or more, and the device allows " + limit +
+                         ". Check the count, or give each thread several items."};
     case cause::grid_too_tall:
-      return {shape, "grid.y or grid.z is " + value + ", and the device allows " + limit + ". Put the long side in grid.x."};
+      return {shape, "grid.y or grid.z is " + value + ", and the device allows " + limit +
+                         ". Put the long side in grid.x."};
     case cause::block_over_budget:
-      return {shape, "the block has " + value + " threads, and this kernel's registers or launch bounds allow " + limit + ". Use more blocks of fewer threads."};
+      return {shape, "the block has " + value +
+                         " threads, and this kernel's registers or launch bounds allow " + limit +
+                         ". Use more blocks of fewer threads."};
     case cause::too_much_shared:
-      return {shape, "the block asks for " + value + " bytes of dynamic shared memory, more than this kernel may have. Ask for less, or raise its cudaFuncAttributeMaxDynamicSharedMemorySize from the host."};
+      return {shape,
+              "the block asks for " + value +
+                  " bytes of dynamic shared memory, more than this kernel may have. Ask for less, "
+                  "or raise its cudaFuncAttributeMaxDynamicSharedMemorySize from the host."};
     case cause::null_kernel:
       return {error_kind::bad_pointer, "the kernel is a null pointer. Name a __global__ function."};
     case cause::null_pointer: return explain_pointer(report, nullptr);
@@ -117,13 +141,14 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
     case cause::shared_pointer: return explain_pointer(report, "shared");
     case cause::constant_pointer: return explain_pointer(report, "constant");
     case cause::overlap:
-      return {error_kind::bad_pointer, "the source and the destination overlap: they are " + limit + " bytes apart, and the copy has " + value + ". Stage through a second buffer."};
-    case cause::runtime_refused:
-      return explain_refusal(static_cast<cudaError_t>(found.value));
-    case cause::none:
-      break;
+      return {error_kind::bad_pointer, "the source and the destination overlap: they are " + limit +
+                                           " bytes apart, and the copy has " + value +
+                                           ". Stage through a second buffer."};
+    case cause::runtime_refused: return explain_refusal(static_cast<cudaError_t>(found.value));
+    case cause::none: break;
   }
-  return {error_kind::cuda, "the fault's report is damaged. Run the program under compute-sanitizer."};
+  return {error_kind::cuda,
+          "the fault's report is damaged. Run the program under compute-sanitizer."};
 }
 
 inline error to_error(const fault_report& report, const fault_setting& setting) {
@@ -131,17 +156,21 @@ inline error to_error(const fault_report& report, const fault_setting& setting) 
   const explanation why = explain(report, setting);
   error_facts facts = facts_at(why.kind, where);
   facts.wave = report.wave;
-  if (report.found.what == cause::user_failure) facts.user_code = static_cast<int>(report.found.value);
-  if (report.found.what == cause::runtime_refused) facts.status = static_cast<cudaError_t>(report.found.value);
+  if (report.found.what == cause::user_failure)
+    facts.user_code = static_cast<int>(report.found.value);
+  if (report.found.what == cause::runtime_refused)
+    facts.status = static_cast<cudaError_t>(report.found.value);
 
-  std::string message = std::string(name_of(report.called)) + " at " + place_text(where) + " (wave " +
-                        std::to_string(report.wave) + "): " + why.text;
+  std::string message = std::string(name_of(report.called)) + " at " + place_text(where) +
+                        " (wave " + std::to_string(report.wave) + "): " + why.text;
   if (setting.runs_stopped != 0) {
-    message += " Runs queued behind this one were stopped after their roots: " + std::to_string(setting.runs_stopped) + ".";
+    message += " Runs queued behind this one were stopped after their roots: " +
+               std::to_string(setting.runs_stopped) + ".";
   }
   if (setting.later_status != cudaSuccess) {
     facts.status = setting.later_status;
-    message += " The run then failed with " + status_text(facts.status) + "." + sticky_advice(facts.status);
+    message += " The run then failed with " + status_text(facts.status) + "." +
+               sticky_advice(facts.status);
   }
   return {message, facts};
 }
@@ -152,7 +181,8 @@ inline error to_error(const problem& found, verb called, source_location where) 
   report.found = found;
   report.called = called;
   const explanation why = explain(report, {});
-  return {std::string(name_of(called)) + " at " + place_text(where) + ": " + why.text, facts_at(why.kind, where)};
+  return {std::string(name_of(called)) + " at " + place_text(where) + ": " + why.text,
+          facts_at(why.kind, where)};
 }
 
 }  // namespace cdp::detail

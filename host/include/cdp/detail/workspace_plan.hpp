@@ -1,4 +1,5 @@
-// How a workspace is divided: the run's state, page tables, free pages, the scheduler's arrays, then the pool.
+// How a workspace is divided: the run's state, page tables, free pages, the scheduler's arrays,
+// then the pool.
 #pragma once
 
 #include <algorithm>
@@ -12,10 +13,12 @@ constexpr std::size_t min_workspace_bytes = mebibyte / 4;
 constexpr std::size_t max_workspace_bytes = std::size_t{1} << 40;
 
 /// Every queue on the stack holds a page, so arrays as long as the pool can never overflow.
-constexpr std::size_t bookkeeping_per_page = (open_queues + 2) * sizeof(unsigned) + sizeof(closed_queue);
+constexpr std::size_t bookkeeping_per_page =
+    (open_queues + 2) * sizeof(unsigned) + sizeof(closed_queue);
 
-/// The state, and the rounding of the pool's start to a page.
-constexpr std::size_t fixed_workspace_bytes = sizeof(run_state) + page_bytes;
+/// The state, and room to align the stack and the pool.
+constexpr std::size_t fixed_workspace_bytes =
+    sizeof(run_state) + alignof(closed_queue) + page_bytes;
 
 /// The smallest workspace whose pool has `pages` pages.
 constexpr std::size_t workspace_bytes_for(std::size_t pages) {
@@ -32,8 +35,10 @@ inline workspace_layout plan_workspace(void* memory, std::size_t bytes) {
   const std::size_t pages = (bytes - fixed_workspace_bytes) / (page_bytes + bookkeeping_per_page);
   workspace_layout layout{};
   layout.pool_pages = static_cast<unsigned>(pages);
-  layout.first_pool_page = static_cast<unsigned>((fixed_workspace_bytes + pages * bookkeeping_per_page) / page_bytes);
-  layout.stack = reinterpret_cast<closed_queue*>(static_cast<char*>(memory) + cleared_bytes(layout));
+  layout.first_pool_page =
+      static_cast<unsigned>((fixed_workspace_bytes + pages * bookkeeping_per_page) / page_bytes);
+  layout.stack = reinterpret_cast<closed_queue*>(
+      static_cast<char*>(memory) + round_up(cleared_bytes(layout), alignof(closed_queue)));
   layout.ledger = reinterpret_cast<unsigned*>(layout.stack + pages);
   return layout;
 }

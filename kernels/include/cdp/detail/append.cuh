@@ -27,7 +27,8 @@ __device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const
   u64 owner = load_fresh(&run->keys[queue]);
   if (owner == 0) {
     // Thousands of warps may arrive at once, so one lane of each tries, and the rest read again.
-    if (lane_group{__activemask()}.is_last() && atomicCAS(&run->keys[queue], 0, key_of(type)) == 0) {
+    if (lane_group{__activemask()}.is_last() &&
+        atomicCAS(&run->keys[queue], 0, key_of(type)) == 0) {
       run->queues[queue].type = type;  // Read by the scheduler alone, after the wave.
     }
   } else {
@@ -61,11 +62,12 @@ struct reservation {
 /// Reserves a record of `units` units. Lanes that are at this instruction together must agree on
 /// `type`, apart from its origin, and on `stays_resident`, which picks the resident kernel's queue.
 template <unsigned RecordBytes, class Units>
-__device__ __forceinline__ reservation append(const task_site& site, const queue_type& type, Units units,
-                                              bool stays_resident = false) {
+__device__ __forceinline__ reservation append(const task_site& site, const queue_type& type,
+                                              Units units, bool stays_resident = false) {
   constexpr unsigned records_per_page = page_bytes / RecordBytes;
   run_state* run = site.run;
-  const unsigned queue = stays_resident ? resident_queue(site.turn, type.joins) : find_queue(site, type);
+  const unsigned queue =
+      stays_resident ? resident_queue(site.turn, type.joins) : find_queue(site, type);
 
   reservation result{};
   cause failure = cause::too_many_queues;
@@ -75,7 +77,8 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
     const lane_group group{__activemask()};
     const Units through = group.inclusive_sum(units);
     u64 before = 0;
-    if (group.is_last()) before = atomicAdd(&run->queues[queue].counter, (u64{through} << slot_bits) + group.size());
+    if (group.is_last())
+      before = atomicAdd(&run->queues[queue].counter, (u64{through} << slot_bits) + group.size());
     before = group.from_last(before);
     const unsigned slot = static_cast<unsigned>(before & slot_mask) + group.rank();
     const u64 end_unit = (before >> slot_bits) + through;
@@ -93,7 +96,8 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
       failure = cause::workspace_full;
       const unsigned page = await_page(run, queue, slot / records_per_page);
       if (page != no_page) {
-        result.record = page_address(run, page) + std::size_t{slot % records_per_page * RecordBytes};
+        result.record =
+            page_address(run, page) + std::size_t{slot % records_per_page * RecordBytes};
       }
     }
   }

@@ -94,8 +94,9 @@ struct alignas(alignof(Body) < alignof(unsigned) ? alignof(unsigned) : alignof(B
 
 /// A record moves in 16-byte accesses wherever that costs no padding.
 template <class Body>
-constexpr std::size_t record_alignment =
-    alignof(Body) > 8 ? alignof(Body) : ((sizeof(Body) + 7) / 8 % 2 == 1 ? 16 : 8);
+constexpr std::size_t record_alignment = alignof(Body) > 8
+                                             ? alignof(Body)
+                                             : ((sizeof(Body) + 7) / 8 % 2 == 1 ? 16 : 8);
 
 /// One call of `spawn` or `then`. The header is laid out as a queue's counter is: the first unit in
 /// the high bits and, in the low bits, how many items of its last tile the call does not have.

@@ -64,8 +64,9 @@ __device__ __forceinline__ void fork_body(const task_site& site, u64 count, cons
   } else {
     const lane_group arrived{__activemask()};
     const bool is_short = count <= u64{shared_items_per_lane} * arrived.size();
-    if (!is_short) enqueue_body<false>(site, count, body, from);
     share(site, arrived.mask, is_short ? static_cast<unsigned>(count) : 0, body);
+    // Second, so that warps reach the queue's counter at different times.
+    if (!is_short) enqueue_body<false>(site, count, body, from);
   }
 }
 

@@ -48,7 +48,8 @@ __device__ __forceinline__ unsigned record_near(run_state* run, const queue_view
   constexpr int lane_bits = 5;
   unsigned first = 0;
 #pragma unroll 1
-  for (int shift = (31 - __clz(static_cast<int>(queue.records()))) / lane_bits * lane_bits; shift > 0; shift -= lane_bits) {
+  for (int shift = (31 - __clz(static_cast<int>(queue.records()))) / lane_bits * lane_bits;
+       shift > 0; shift -= lane_bits) {
     const bool begun = queue.first_item_of<Body>(run, first + (this_lane() << shift)) <= item;
     first += (__popc(__ballot_sync(whole_warp, begun)) - 1) << shift;
   }
@@ -88,14 +89,16 @@ __device__ __forceinline__ void drain_items(const task_site& site, const queue_v
         start = load_start();
         begun = __popc(__ballot_sync(whole_warp, start <= at));
       }
-      const unsigned starts = warp.starts_in_step(start > at && start < length ? start - at : warp_lanes);
+      const unsigned starts =
+          warp.starts_in_step(start > at && start < length ? start - at : warp_lanes);
       const unsigned held = begun - 1 + count_through(starts, lane);
       const body_record<Body> record = queue.record<Body>(site.run, first + held);
       const unsigned next = warp.from_lane(start, (held + 1) % warp_lanes);
       const auto missing = static_cast<int>(record.header & slot_mask);
       body = record.body;
       item_at_begin = begin - queue.first_item(record.header);
-      end = missing == 0 ? static_cast<int>(length) : min(static_cast<int>(length), static_cast<int>(next) - missing);
+      end = missing == 0 ? static_cast<int>(length)
+                         : min(static_cast<int>(length), static_cast<int>(next) - missing);
       same_until = starts == 0 ? next : 0;
     }
     if (static_cast<int>(at + lane) < end) body(site, item_at_begin + (at + lane));
@@ -108,7 +111,7 @@ struct drain_parameters {
   run_state* run;
   queue_view queue;
   unsigned items_per_block;  // For the wide kernel: a multiple of its threads.
-  unsigned zero;  // For the resident kernel: a value that the compiler cannot know.
+  unsigned zero;             // For the resident kernel: a value that the compiler cannot know.
 };
 
 /// `Tag::type` is the body; see `body_queue_type`.
@@ -118,11 +121,13 @@ __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameter
   // The warps of a block take turns through long records, which is kindest to DRAM. Among short
   // ones each warp takes a stretch of its own, so that it loads no record that it does not run.
   const bool interleaves = queue.unit_shift != 0;
-  const unsigned stretch = interleaves ? warp_lanes : parameters.items_per_block / (wide_threads / warp_lanes);
+  const unsigned stretch =
+      interleaves ? warp_lanes : parameters.items_per_block / (wide_threads / warp_lanes);
   const unsigned offset = __shfl_sync(whole_warp, threadIdx.x / warp_lanes, 0) * stretch;
   const u64 begin = u64{blockIdx.x} * parameters.items_per_block + offset;
   if (begin >= queue.items()) return;
-  const u64 length = min(queue.items() - begin, u64{interleaves ? parameters.items_per_block - offset : stretch});
+  const u64 length =
+      min(queue.items() - begin, u64{interleaves ? parameters.items_per_block - offset : stretch});
 
   using body = typename Tag::type;
   drain_items<body>({parameters.run}, queue, record_near<body>(parameters.run, queue, begin), begin,

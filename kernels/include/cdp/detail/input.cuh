@@ -39,8 +39,9 @@ __device__ __forceinline__ const T& read_input(const task_site& site, const orig
   constexpr u64 hash = type_hash<std::remove_cv_t<T>>();
   const run_state* run = site.run;
   if (run->input_type != hash) {
-    raise(site, from,
-          {run->input_type == 0 ? cause::no_input : cause::wrong_input, sizeof(T), run->input_bytes});
+    raise(
+        site, from,
+        {run->input_type == 0 ? cause::no_input : cause::wrong_input, sizeof(T), run->input_bytes});
     // There is no value to return, and using a false one could corrupt memory or kill the context.
     // An exit releases barriers but publishes nothing, hence the fence.
     __threadfence();

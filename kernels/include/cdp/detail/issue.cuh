@@ -6,12 +6,22 @@
 
 namespace cdp::detail {
 
-// Enough blocks to even out bodies of uneven cost, but few enough that each one's search for its
-// first record is a small part of its time.
-constexpr unsigned wide_blocks_per_multiprocessor = 64;
+// A wide drain fills the GPU up to `max_rounds` times over, which evens out bodies of uneven cost,
+// but only with blocks long enough that the search for their first record is a small part of them.
+constexpr unsigned blocks_per_multiprocessor = 8;
+constexpr u64 max_rounds = 8;
+constexpr u64 items_per_round_block = 4096;
+
+__device__ inline unsigned items_per_block(u64 items, unsigned multiprocessors) {
+  const u64 resident = u64{multiprocessors} * blocks_per_multiprocessor;
+  const u64 rounds = min(items / (resident * items_per_round_block) + 1, max_rounds);
+  const u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
+  return static_cast<unsigned>(min(even, u64{max_items_per_block}));
+}
 
 __device__ inline problem as_problem(cudaError_t status) {
-  return status == cudaSuccess ? problem{} : problem{cause::runtime_refused, static_cast<u64>(status)};
+  return status == cudaSuccess ? problem{}
+                               : problem{cause::runtime_refused, static_cast<u64>(status)};
 }
 
 /// `parameters` is 8-byte aligned, and readable up to a multiple of 8 bytes.
@@ -27,7 +37,8 @@ __device__ inline problem launch_grid(const void* kernel, dim3 grid, dim3 block,
   const unsigned words = bytes / sizeof(unsigned);
   for (unsigned i = 0; i < words; ++i) {
     memcpy(static_cast<unsigned*>(__builtin_assume_aligned(buffer, 4)) + i,
-           static_cast<const unsigned*>(__builtin_assume_aligned(parameters, 4)) + i, sizeof(unsigned));
+           static_cast<const unsigned*>(__builtin_assume_aligned(parameters, 4)) + i,
+           sizeof(unsigned));
   }
   for (unsigned i = words * sizeof(unsigned); i < bytes; ++i) {
     static_cast<char*>(buffer)[i] = static_cast<const char*>(parameters)[i];
@@ -58,10 +69,8 @@ __device__ inline problem issue_drain(run_state* run, const workspace_layout& la
     while (threads > static_cast<unsigned>(attributes.maxThreadsPerBlock)) threads /= 2;
   } else {
     const u64 items = parameters.queue.items();
-    const u64 even = (items - 1) / (u64{layout.multiprocessors} * wide_blocks_per_multiprocessor) + 1;
-    const u64 each = min(u64{round_up(even, wide_threads)}, u64{max_items_per_block});
-    parameters.items_per_block = static_cast<unsigned>(each);
-    blocks = static_cast<unsigned>((items - 1) / each + 1);
+    parameters.items_per_block = items_per_block(items, layout.multiprocessors);
+    blocks = static_cast<unsigned>((items - 1) / parameters.items_per_block + 1);
   }
   return launch_grid(kernel, blocks, threads, 0, &parameters, sizeof parameters,
                      cudaStreamFireAndForget);
@@ -79,8 +88,9 @@ __device__ inline problem issue_launch(const launch_record& child) {
                                     child.parameter_bytes, cudaStreamFireAndForget);
   // The device cannot ask what a kernel has opted in to, so only a refusal tells.
   constexpr std::size_t shared_without_opt_in = std::size_t{48} << 10;
-  const bool shared_is_cause = found.what != cause::none && found.value != cudaErrorLaunchPendingCountExceeded &&
-                               attributes.sharedSizeBytes + child.shared_bytes > shared_without_opt_in;
+  const bool shared_is_cause =
+      found.what != cause::none && found.value != cudaErrorLaunchPendingCountExceeded &&
+      attributes.sharedSizeBytes + child.shared_bytes > shared_without_opt_in;
   return shared_is_cause ? problem{cause::too_much_shared, child.shared_bytes} : found;
 }
 

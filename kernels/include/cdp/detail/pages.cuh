@@ -13,7 +13,8 @@ constexpr unsigned no_page = ~0U;
 // A busy queue fills many pages in the time it takes to map one, so mapping runs this far ahead.
 constexpr unsigned pages_ahead = 16;
 
-__device__ __forceinline__ unsigned* page_table(run_state* run, unsigned queue, unsigned pool_pages) {
+__device__ __forceinline__ unsigned* page_table(run_state* run, unsigned queue,
+                                                unsigned pool_pages) {
   return reinterpret_cast<unsigned*>(run + 1) + std::size_t{queue} * pool_pages;
 }
 
@@ -41,8 +42,9 @@ __device__ __forceinline__ void put_page_at_place(run_state* run, unsigned place
 }
 
 /// Maps the page, if any, that falls to the holder of `slot`. The first two slots of page p map
-/// pages 2p - 1 and 2p, until mapping is `pages_ahead` ahead; then the first slot alone keeps it so.
-/// A small queue thus wastes little. No loop here: its registers would cost every kernel with a verb.
+/// pages 2p - 1 and 2p, until mapping is `pages_ahead` ahead; then the first slot alone keeps it
+/// so. A small queue thus wastes little. No loop here: its registers would cost every kernel with a
+/// verb.
 template <unsigned RecordsPerPage>
 __device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, unsigned slot) {
   constexpr unsigned most_ahead = RecordsPerPage > 1 ? pages_ahead : 0;

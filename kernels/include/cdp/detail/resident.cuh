@@ -41,8 +41,9 @@ __device__ __forceinline__ unsigned warm_cache(run_state* run, unsigned pool_pag
   constexpr unsigned sector_words = 8;
   constexpr unsigned head_sectors = 8;  // The layout, and the start of the input.
   const unsigned sector = this_lane() % (head_sectors + 2 * resident_banks);
-  return __ldca(sector < head_sectors ? reinterpret_cast<unsigned*>(run) + std::size_t{sector} * sector_words
-                                      : page_table(run, keyed_queues + (sector - head_sectors), pool_pages));
+  return __ldca(sector < head_sectors
+                    ? reinterpret_cast<unsigned*>(run) + std::size_t{sector} * sector_words
+                    : page_table(run, keyed_queues + (sector - head_sectors), pool_pages));
 }
 
 __device__ __forceinline__ std::uint16_t* step_owners(run_state* run, unsigned queue) {
@@ -50,12 +51,14 @@ __device__ __forceinline__ std::uint16_t* step_owners(run_state* run, unsigned q
 }
 
 /// Notes which steps of the next turn begin in a record just appended to a resident queue.
-__device__ __forceinline__ void note_steps(const task_site& site, bool joins, const reservation& place, unsigned count) {
+__device__ __forceinline__ void note_steps(const task_site& site, bool joins,
+                                           const reservation& place, unsigned count) {
   if (place.first_unit + count > narrow_items) return;  // The next wave will not be resident.
   std::uint16_t* owners = step_owners(site.run, resident_queue(site.turn, joins));
   const auto first = static_cast<unsigned>(place.first_unit);
 #pragma unroll 1
-  for (unsigned step = (first + warp_lanes - 1) / warp_lanes; step * warp_lanes < first + count; ++step) {
+  for (unsigned step = (first + warp_lanes - 1) / warp_lanes; step * warp_lanes < first + count;
+       ++step) {
     owners[step] = static_cast<std::uint16_t>(place.slot);
   }
 }
@@ -80,7 +83,8 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
   };
 
   // Neighbouring steps go to different blocks, so that a small wave uses every multiprocessor.
-  const unsigned own_step = __shfl_sync(whole_warp, threadIdx.x / warp_lanes, 0) * resident_blocks + blockIdx.x;
+  const unsigned own_step =
+      __shfl_sync(whole_warp, threadIdx.x / warp_lanes, 0) * resident_blocks + blockIdx.x;
   const unsigned stride = resident_blocks * blockDim.x;
 
   task_site site{run, reinterpret_cast<const void*>(&drain_wide<Tag>)};
@@ -112,7 +116,8 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
     const unsigned early_loads = first_forked ^ first_joined ^ warm_cache(run, pool_pages);
     // The compiler would drop those loads, or put them off, if the branch below did not seem to
     // depend on them.
-    const unsigned must_leave = run->leave_resident[site.turn % resident_banks] | (early_loads & parameters.zero);
+    const unsigned must_leave =
+        run->leave_resident[site.turn % resident_banks] | (early_loads & parameters.zero);
 
     const unsigned next = joined != 0 ? joins : forks;
     queue = {page_table(run, next, pool_pages), forked | joined, 0};

@@ -5,11 +5,12 @@
 
 namespace cdp::detail {
 
-constexpr unsigned root_threads = 256;
+constexpr unsigned root_threads = 128;
 
 /// One item for each thread, with no loop, so that it needs no more registers than the body.
 template <class Body>
-__global__ void __launch_bounds__(root_threads) run_root(run_state* run, u64 begin, u64 end, const Body body) {
+__global__ void __launch_bounds__(root_threads)
+    run_root(run_state* run, u64 begin, u64 end, const Body body) {
   check_body<Body>();
   const u64 item = begin + u64{blockIdx.x} * root_threads + threadIdx.x;
   if (item < end) call_body(body, {run}, item);

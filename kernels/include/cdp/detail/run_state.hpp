@@ -8,6 +8,10 @@
 
 namespace cdp::detail {
 
+__host__ __device__ constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {
+  return (size + multiple - 1) / multiple * multiple;
+}
+
 constexpr unsigned page_bytes = 8192;
 constexpr std::size_t max_body_bytes = 256;
 constexpr std::size_t max_input_bytes = 2048;
@@ -18,9 +22,10 @@ constexpr unsigned slot_bits = 26;
 constexpr u64 slot_mask = (1ULL << slot_bits) - 1;
 constexpr u64 unit_limit = 1ULL << (64 - slot_bits);
 
-// Calls of `tiled_from` items or more go to a second queue, which counts in tiles. A full queue of
-// smaller calls then just fits the unit field.
-constexpr u64 tiled_from = unit_limit >> slot_bits;
+// Calls of `tiled_from` items or more go to a second queue, which counts in tiles. Even a full
+// queue of smaller calls then fits the unit field.
+constexpr u64 tiled_from = 1024;
+static_assert(tiled_from << slot_bits <= unit_limit);
 constexpr unsigned tile_shift = 8;
 
 // A wave fills up to `keyed_queues` queues, found by hashing. A resident kernel also has a fork and
@@ -58,8 +63,8 @@ struct alignas(64) open_queue {
 struct closed_queue {
   queue_type type;
   u64 counter;
-  unsigned first_page;   // Where its page numbers start in the ledger.
-  unsigned wave_queues;  // How many neighbours on the stack form its wave,
+  unsigned first_page;       // Where its page numbers start in the ledger.
+  unsigned wave_queues;      // How many neighbours on the stack form its wave,
   unsigned wave_first_page;  // and where their pages start.
 };
 
@@ -67,8 +72,8 @@ struct closed_queue {
 struct workspace_layout {
   unsigned pool_pages;
   unsigned first_pool_page;
-  closed_queue* stack;   // The running wave on top of the continuations that wait for it.
-  unsigned* ledger;      // The pages of the stack's queues, in the same order.
+  closed_queue* stack;  // The running wave on top of the continuations that wait for it.
+  unsigned* ledger;     // The pages of the stack's queues, in the same order.
   mailbox* host;
   unsigned multiprocessors;
 };
@@ -77,10 +82,10 @@ struct workspace_layout {
 struct schedule_state {
   unsigned stack_size;
   unsigned ledger_size;
-  unsigned wave_queues;   // Queues of the running wave,
+  unsigned wave_queues;      // Queues of the running wave,
   unsigned wave_first_page;  // and where their pages start in the ledger.
-  u64 wave_launches;      // Child grids and copies that the running wave needs,
-  u64 wave_issued;        // and how many of them have been issued.
+  u64 wave_launches;         // Child grids and copies that the running wave needs,
+  u64 wave_issued;           // and how many of them have been issued.
   run_totals totals;
 };
 
@@ -98,8 +103,9 @@ struct alignas(128) run_state {
   open_queue queues[open_queues];
 
   alignas(128) unsigned pages_in_use;  // During a wave, it runs on past the pool's size.
-  unsigned pages_refused;  // Past the end of a page table. Counted for the size that an error suggests.
-  unsigned faulted;                   // Stays set until the host clears the workspace.
+  unsigned
+      pages_refused;  // Past the end of a page table. Counted for the size that an error suggests.
+  unsigned faulted;   // Stays set until the host clears the workspace.
   unsigned leave_resident[resident_banks];
 
   /// For each resident queue, the record that holds each 32nd item: it saves readers a search.

@@ -45,12 +45,9 @@ __device__ __forceinline__ void* append_runtime_task(const task_site& site, task
 __device__ inline void enqueue_copy(const task_site& site, const copy_record& copy) {
   if (copy.bytes == 0) return;
   if (refused(site, copy.from, check_copy(copy.destination, copy.source, copy.bytes))) return;
-  void* record = append_runtime_task<sizeof(copy_record)>(site, task_kind::copy, copy.from, false, false);
+  void* record =
+      append_runtime_task<sizeof(copy_record)>(site, task_kind::copy, copy.from, false, false);
   if (record != nullptr) *static_cast<copy_record*>(record) = copy;
-}
-
-__host__ __device__ constexpr std::size_t round_up(std::size_t size, std::size_t multiple) {
-  return (size + multiple - 1) / multiple * multiple;
 }
 
 template <class... Parameters>
@@ -76,8 +73,10 @@ __device__ __forceinline__ problem check_argument(const Parameter& value, unsign
                 "cdpkit: a child kernel's parameters must be trivially copyable, and only the "
                 "first may be a cdp::context.");
 #endif
-  if constexpr (std::is_pointer_v<Parameter> && !std::is_function_v<std::remove_pointer_t<Parameter>>) {
-    return check_pointer(const_cast<const void*>(static_cast<const volatile void*>(value)), position);
+  if constexpr (std::is_pointer_v<Parameter> &&
+                !std::is_function_v<std::remove_pointer_t<Parameter>>) {
+    return check_pointer(const_cast<const void*>(static_cast<const volatile void*>(value)),
+                         position);
   } else {
     return {};
   }
@@ -102,13 +101,18 @@ struct child_launcher {
     ((found = found.what == cause::none ? check_argument(values, ++position) : found), ...);
     if (refused(site, from, found)) return;
 
-    constexpr unsigned record_bytes = sizeof(launch_record) + round_up(bytes, alignof(launch_record));
+    constexpr unsigned record_bytes =
+        sizeof(launch_record) + round_up(bytes, alignof(launch_record));
     auto* record = static_cast<launch_record*>(
         append_runtime_task<record_bytes>(site, task_kind::launch, from, Joins, TakesContext));
     if (record == nullptr) return;
     const dim3 block = given.block();
-    *record = {kernel, from, given.grid(), static_cast<unsigned>(given.shared_bytes()),
-               make_ushort3(block.x, block.y, block.z), bytes};
+    *record = {kernel,
+               from,
+               given.grid(),
+               static_cast<unsigned>(given.shared_bytes()),
+               make_ushort3(block.x, block.y, block.z),
+               bytes};
 
     [[maybe_unused]] char* buffer =
         static_cast<char*>(__builtin_assume_aligned(record + 1, alignof(launch_record)));

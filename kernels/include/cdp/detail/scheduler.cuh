@@ -76,7 +76,8 @@ __device__ inline void end_run(run_state* run, const scheduler_step& step, bool 
 
 /// A template only so that it can live in a header, and be built for the user's architectures.
 template <class = void>
-CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads) schedule(run_state* run) {
+CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads)
+    schedule(run_state* run) {
   __shared__ scheduler_step step;
   schedule_state& state = step.state;
   const bool leads = threadIdx.x == 0;
@@ -93,7 +94,8 @@ CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads) sche
 
   const bool wave_is_over = state.wave_issued == state.wave_launches;
   if (wave_is_over) {
-    const closing_queue own = threadIdx.x < open_queues ? take_open_queue(run, threadIdx.x) : closing_queue{};
+    const closing_queue own =
+        threadIdx.x < open_queues ? take_open_queue(run, threadIdx.x) : closing_queue{};
     retire_wave(run, step.layout, state, step.pages_in_use);
     push_waves(run, step.layout, state, step.pages_in_use, own);
     if (leads) {
@@ -114,15 +116,17 @@ CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads) sche
   __syncthreads();
 
   const u64 index = first + threadIdx.x;
-  bool faulted = __syncthreads_or(index < state.wave_issued && !issue_in_wave(run, step, index)) != 0;
+  bool faulted =
+      __syncthreads_or(index < state.wave_issued && !issue_in_wave(run, step, index)) != 0;
   if (!faulted && step.ends_run) {
     // The last children take no pages, so theirs can be given back while they still read them.
     retire_wave(run, step.layout, state, step.pages_in_use);
   } else if (leads && !faulted) {
     // A tail launch starts once this grid's children have ended, and sees their writes.
-    faulted = refused({run}, step.wave[0].type.first_call,
-                      launch_grid(reinterpret_cast<const void*>(&schedule<>), 1, scheduler_threads, 0,
-                                  static_cast<const void*>(&run), sizeof(run_state*), cudaStreamTailLaunch));
+    faulted = refused(
+        {run}, step.wave[0].type.first_call,
+        launch_grid(reinterpret_cast<const void*>(&schedule<>), 1, scheduler_threads, 0,
+                    static_cast<const void*>(&run), sizeof(run_state*), cudaStreamTailLaunch));
   }
   if (leads && (faulted || step.ends_run)) end_run(run, step, faulted);
 }

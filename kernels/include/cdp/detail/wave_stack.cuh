@@ -23,7 +23,8 @@ __device__ inline unsigned settle_pool(const run_state* run, schedule_state& sta
 }
 
 /// Pops the wave on top of the stack, and gives its pages back. `in_use` is in shared memory.
-__device__ inline void retire_wave(run_state* run, const workspace_layout& layout, schedule_state& state, unsigned& in_use) {
+__device__ inline void retire_wave(run_state* run, const workspace_layout& layout,
+                                   schedule_state& state, unsigned& in_use) {
   if (state.wave_queues == 0) return;
   const unsigned first = state.wave_first_page;
   const unsigned count = state.ledger_size - first;

@@ -1,0 +1,15 @@
+include("${Catch2_MODULE_DIR}/Catch.cmake")
+
+# Not by Catch2's exit status for a skip, 4: in 3.6, four failed assertions give that too.
+set(catch_properties SKIP_REGULAR_EXPRESSION "test cases: 1 . 1 skipped" TIMEOUT 300)
+
+function(_cdp_add_catch_tests label)
+  add_executable(cdp-${label}-tests ${ARGN})
+  target_link_libraries(cdp-${label}-tests PRIVATE Catch2::Catch2WithMain cdp_warnings)
+  catch_discover_tests(cdp-${label}-tests TEST_PREFIX "${label}/" PROPERTIES ${catch_properties} LABELS ${label})
+endfunction()
+
+add_subdirectory(host)
+add_subdirectory(device)
+add_subdirectory(samples)
+add_subdirectory(cmake)

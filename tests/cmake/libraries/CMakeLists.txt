@@ -1,0 +1,18 @@
+# Three libraries, each with its own copy of the device code, in a program with no CUDA source.
+cmake_minimum_required(VERSION 3.25)
+project(libraries LANGUAGES CXX CUDA)
+add_subdirectory("${CDPKIT}" cdpkit)
+
+add_executable(app app.cpp)
+target_link_libraries(app PRIVATE cdp::memory)
+
+function(add_part name type number)
+  add_library(${name} ${type} part.cu)
+  target_compile_definitions(${name} PRIVATE PART=${name} NUMBER=${number})
+  target_link_libraries(${name} PRIVATE cdp::cdp)
+  target_link_libraries(app PRIVATE ${name})
+endfunction()
+
+add_part(from_static STATIC 1)
+add_part(from_first_shared SHARED 2)
+add_part(from_second_shared SHARED 3)

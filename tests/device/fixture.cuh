@@ -1,0 +1,110 @@
+// What the device tests share. They avoid Thrust, which would double their time to compile.
+#pragma once
+
+#include <algorithm>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cdp/testing.cuh>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+using count_t = unsigned long long;
+
+/// Skips or fails the test, before the executor is made, where there is no GPU.
+struct gpu_required {
+  gpu_required() { cdp::testing::require_gpu(); }
+};
+
+struct with_gpu : gpu_required {
+  cdp::executor gpu;
+};
+
+inline cdp::executor executor_with(std::size_t workspace_bytes) {
+  cdp::executor_options options;
+  options.workspace_bytes = workspace_bytes;
+  return cdp::executor(options);
+}
+
+/// `full`, or `small` when CDP_TEST_SMALL is set, as it is under compute-sanitizer.
+inline std::size_t sized(std::size_t full, std::size_t small) {
+  return std::getenv("CDP_TEST_SMALL") == nullptr ? full : small;
+}
+
+template <class T>
+class device_array {
+ public:
+  explicit device_array(const std::vector<T>& values) : size_(values.size()) {
+    cdp::check(cudaMalloc(memory_.out(), size_ * sizeof(T)));
+    cdp::check(cudaMemcpy(data(), values.data(), size_ * sizeof(T), cudaMemcpyHostToDevice));
+    cdp::check(cudaStreamSynchronize(nullptr));
+  }
+  explicit device_array(std::size_t size, T value = {})
+      : device_array(std::vector<T>(size, value)) {}
+
+  [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
+
+  [[nodiscard]] std::vector<T> read() const {
+    std::vector<T> values(size_);
+    cdp::check(cudaMemcpy(values.data(), data(), size_ * sizeof(T), cudaMemcpyDeviceToHost));
+    return values;
+  }
+
+  /// Says more than a failed comparison of two huge vectors would.
+  void require_equals(const std::vector<T>& expected) const {
+    const std::vector<T> actual = read();
+    REQUIRE(actual.size() == expected.size());
+    const std::size_t first_difference =
+        std::mismatch(actual.begin(), actual.end(), expected.begin()).first - actual.begin();
+    if (first_difference != size_)
+      UNSCOPED_INFO(+actual[first_difference] << " should be " << +expected[first_difference]);
+    REQUIRE(first_difference == size_);
+  }
+
+  void require_all(T value) const { require_equals(std::vector<T>(size_, value)); }
+
+ private:
+  std::size_t size_;
+  cdp::detail::owned_device_memory memory_;
+};
+
+/// Adds one to an element for each item. `Variant` makes as many distinct body types as needed.
+template <int Variant = 0>
+struct mark {
+  unsigned* marks;
+  __device__ void operator()(std::size_t i) const { atomicAdd(&marks[i], 1U); }
+};
+
+/// The same, but never run in the calling warp, because it takes a context.
+template <int Variant = 0>
+struct queued_mark {
+  unsigned* marks;
+  __device__ void operator()(cdp::context /*ctx*/, std::size_t i) const {
+    atomicAdd(&marks[i], 1U);
+  }
+};
+
+struct fork_and_join {
+  unsigned* marks;
+  __device__ void operator()(cdp::context ctx) const {
+    ctx.spawn(5000, mark<>{marks});
+    ctx.then(5000, queued_mark<>{marks});
+  }
+};
+
+inline void require_usable(cdp::executor& gpu) {
+  const device_array<unsigned> marks(5000);
+  gpu.run(fork_and_join{marks.data()});
+  gpu.wait();
+  marks.require_all(2);
+}
+
+/// Requires a fault of `kind` whose message has `words`, and that the executor then runs again.
+inline cdp::error require_fault(cdp::executor& gpu, cdp::error_kind kind,
+                                const std::string& words) {
+  const cdp::error fault = cdp::testing::require_fault(gpu);
+  CHECK_THAT(fault.what(), Catch::Matchers::ContainsSubstring(words));
+  CHECK(fault.kind() == kind);
+  CHECK_FALSE(fault.sticky());
+  require_usable(gpu);
+  return fault;
+}

@@ -1,0 +1,127 @@
+// What happens at the ends of the workspace and of a wave's counters.
+#include <catch2/generators/catch_generators.hpp>
+#include <utility>
+
+#include "fixture.cuh"
+
+using cdp::error_kind;
+
+namespace {
+
+constexpr std::size_t mebibyte = 1 << 20;
+
+constexpr int queue_line = __LINE__ + 3;
+struct queue_one_each {
+  unsigned* marks;
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    ctx.then(1, mark<>{marks + i});
+  }
+};
+
+struct never_returns {
+  __device__ void operator()(cdp::context ctx) const {
+    ctx.then([] {});
+    ctx.spawn(1, [](cdp::context inner, std::size_t) { never_returns{}(inner); });
+  }
+};
+
+struct doubles_for_ever {
+  __device__ void operator()(cdp::context ctx, std::size_t /*item*/) const { ctx.then(2, *this); }
+};
+
+/// Launches of different sizes cannot share a queue, and are cheap to compile.
+template <int Size>
+struct padding {
+  char bytes[16 * Size + 1];
+};
+
+template <int Size>
+__global__ void padded(unsigned* count, padding<Size> /*unused*/) {
+  atomicAdd(count, 1U);
+}
+
+template <int... Sizes>
+__device__ void use_queues(cdp::context ctx, unsigned* count, int queues,
+                           std::integer_sequence<int, Sizes...> /*sizes*/) {
+  ((2 * Sizes < queues ? ctx.launch(padded<Sizes>, {1, 1}, count, padding<Sizes>{}) : void()), ...);
+  ((2 * Sizes + 1 < queues ? ctx.then_launch(padded<Sizes>, {1, 1}, count, padding<Sizes>{})
+                           : void()),
+   ...);
+}
+
+__global__ void use_some_queues(cdp::context ctx, unsigned* count, int queues) {
+  use_queues(ctx, count, queues, std::make_integer_sequence<int, 33>{});
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(gpu_required, "a full workspace is a fault that names a size that works") {
+  const std::size_t count = sized(1000000, 200000);
+  const device_array<unsigned> marks(count);
+  cdp::executor small = executor_with(mebibyte);
+  small.run(count, queue_one_each{marks.data()});
+  const cdp::error fault = require_fault(
+      small, error_kind::workspace_full,
+      "the workspace of 1 MiB is full. Raise executor_options::workspace_bytes; try ");
+  CHECK(fault.line() == queue_line);
+  marks.require_all(0);
+
+  const std::string message = fault.what();
+  cdp::executor larger =
+      executor_with(std::stoul(message.substr(message.rfind("try ") + 4)) * mebibyte);
+  larger.run(count, queue_one_each{marks.data()});
+  larger.wait();
+  marks.require_all(1);
+}
+
+TEST_CASE_METHOD(with_gpu, "the peak workspace is enough to repeat the run") {
+  const std::size_t count = 100000;
+  const device_array<unsigned> marks(count);
+  gpu.run(count, queue_one_each{marks.data()});
+  gpu.wait();
+  const std::size_t peak = gpu.statistics().peak_workspace_bytes;
+  CHECK(peak >= count * 16);
+  CHECK(peak < count * 20);
+  cdp::executor exact = executor_with(peak);
+  exact.run(count, queue_one_each{marks.data()});
+  exact.wait();
+  marks.require_all(2);
+}
+
+TEST_CASE_METHOD(gpu_required, "endless recursion ends in a full workspace") {
+  cdp::executor small = executor_with(mebibyte);
+  small.run(never_returns{});
+  require_fault(small, error_kind::workspace_full, "waiting in a deep recursion");
+}
+
+TEST_CASE_METHOD(gpu_required, "a resident loop that fills the workspace stops") {
+  cdp::executor small = executor_with(mebibyte / 4);
+  small.run(1, doubles_for_ever{});
+  require_fault(small, error_kind::workspace_full, "is full");
+}
+
+TEST_CASE_METHOD(with_gpu, "a wave has 64 queues") {
+  const device_array<unsigned> count(1);
+  gpu.run_kernel(use_some_queues, {1, 1}, count.data(), 64);
+  gpu.wait();
+  count.require_all(64);
+  gpu.run_kernel(use_some_queues, {1, 1}, count.data(), 65);
+  require_fault(gpu, error_kind::limit_exceeded, "more than 64 queues");
+  count.require_all(64);
+}
+
+TEST_CASE_METHOD(with_gpu, "counts that would wrap a queue's counter are a fault") {
+  const auto [callers, items] = GENERATE(std::pair{std::size_t{1}, ~std::size_t{0}},
+                                         std::pair{std::size_t{64}, std::size_t{1} << 40});
+  const std::size_t count = items;
+  gpu.run(callers, [count]
+          __device__(cdp::context ctx, std::size_t) { ctx.spawn(count, [](std::size_t) {}); });
+  require_fault(gpu, error_kind::limit_exceeded, "2^46 or more items");
+}
+
+TEST_CASE_METHOD(gpu_required, "more calls than a queue has slots are a fault") {
+  cdp::executor large = executor_with(2048 * mebibyte);
+  large.run((std::size_t{1} << 26) + 1000,
+            [] __device__(cdp::context ctx, std::size_t) { ctx.then(1, [](std::size_t) {}); });
+  require_fault(large, error_kind::limit_exceeded, "more than 67108863 calls");
+}

@@ -1,0 +1,139 @@
+// The samples as a user runs them.
+#include <sys/wait.h>
+
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cdp/detail/require_gpu.hpp>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "files.hpp"
+
+using Catch::Matchers::ContainsSubstring;
+using nlohmann::json;
+
+namespace {
+
+struct outcome {
+  int status;
+  std::string output;  // With standard error.
+};
+
+outcome run(const std::string& command) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the commands are the tests' own.
+  std::FILE* pipe = popen(("'" CDP_SAMPLE_DIR "'/" + command + " 2>&1").c_str(), "r");
+  REQUIRE(pipe != nullptr);
+  std::string output;
+  for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe))
+    output += static_cast<char>(letter);
+  const int status = pclose(pipe);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output};
+}
+
+json result_of(const std::string& command) {
+  const outcome ran = run(command + " --json");
+  CAPTURE(command, ran.output);
+  REQUIRE(ran.status == 0);
+  return json::parse(ran.output);
+}
+
+json verified_result_of(const std::string& command) {
+  cdp::testing::require_gpu();
+  json result = result_of(command);
+  CHECK(result.at("verified") == true);
+  CHECK(result.at("ran_on") == cdp::device_name());
+  return result;
+}
+
+json reference_result_of(const std::string& command) {
+  json result = result_of(command + " --reference");
+  CHECK(result.at("verified") == false);
+  CHECK(result.at("ran_on") == "host reference");
+  return result;
+}
+
+void check_real_graphs(json (*search)(const std::string&)) {
+  const json expected = json::parse(std::ifstream(test_data("graphs/expected.json")));
+  REQUIRE(expected.size() == 4);
+  for (const auto& entry : expected.items()) {
+    const json result = search("cdp-bfs '" + test_data("graphs/" + entry.key()) + "'");
+    for (const char* key : {"vertices", "edges", "source", "reached", "depth", "level_sum"}) {
+      CAPTURE(entry.key(), key);
+      CHECK(result.at(key) == entry.value().at(key));
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("cdp-bfs gives the known answers for real graphs on the host") {
+  check_real_graphs(reference_result_of);
+}
+
+TEST_CASE("cdp-bfs gives the known answers for real graphs on the GPU") {
+  check_real_graphs(verified_result_of);
+}
+
+TEST_CASE("cdp-bfs matches the host on R-MAT scale 22 in the default workspace") {
+  const json result = verified_result_of("cdp-bfs --rmat 22");
+  CHECK(result.at("reached") > 2000000);
+  CHECK(result.at("peak_workspace_bytes") <= 256 << 20);
+}
+
+TEST_CASE("cdp-bfs crosses a grid in one launch") {
+  const json result = verified_result_of("cdp-bfs --grid 200");
+  CHECK(result.at("depth") == 398);
+  CHECK(result.at("launches") == 1);
+}
+
+TEST_CASE("cdp-bfs searches a graph with no edges") {
+  const json result = verified_result_of("cdp-bfs --grid 1");
+  CHECK(result.at("reached") == 1);
+}
+
+TEST_CASE("cdp-bfs starts from the id that it is given") {
+  const temporary_file file("10 20\n20 30\n40 50\n");
+  const json result = reference_result_of("cdp-bfs " + file.path() + " --source 020");
+  CHECK(result.at("source") == 20);
+  CHECK(result.at("reached") == 3);
+  CHECK(result.at("level_sum") == 2);
+}
+
+TEST_CASE("cdp-hello launches its tree") {
+  const json small = verified_result_of("cdp-hello --depth 1");
+  CHECK(small.at("tree") == "  host\n    grid 0\n      grid 1\n      grid 2");
+  const json large = verified_result_of("cdp-hello --depth 12");
+  CHECK(large.at("grids") == 8191);
+}
+
+TEST_CASE("cdp-staging stages a message both ways") {
+  const json result =
+      verified_result_of("cdp-staging --length " + std::to_string(GENERATE(0, 1, 1000003)));
+  CHECK(result.at("raw") == "matches");
+  CHECK(result.at("cdpkit") == "matches");
+}
+
+TEST_CASE("each sample says when nothing ran on a GPU") {
+  const std::string sample = GENERATE("cdp-hello", "cdp-staging", "cdp-bfs");
+  const outcome reference = run(sample + " --reference");
+  CHECK(reference.status == 0);
+  CHECK_THAT(reference.output, ContainsSubstring("nothing ran on a GPU"));
+  const outcome missing = run(sample + " --device 1000");
+  CHECK(missing.status == 77);
+  CHECK_THAT(missing.output, ContainsSubstring("Use --reference"));
+}
+
+TEST_CASE("bad usage or input exits with status 2") {
+  const temporary_file file("1 2\n2 three\n");
+  const auto [arguments, words] = GENERATE_REF(
+      table<std::string, std::string>({{file.path(), "line 2: the second vertex is 'three'"},
+                                       {"/no/such/file", "cannot read"},
+                                       {"--grid 3 --source 9", "no vertex 9"},
+                                       {"--source -1", "expected a whole number"},
+                                       {"--rmat 99", "from 1 to 26"},
+                                       {"--grid 3 --rmat 3", "only one of"},
+                                       {"--nonsense", "--nonsense"}}));
+  const outcome ran = run("cdp-bfs " + arguments);
+  CHECK(ran.status == 2);
+  CHECK_THAT(ran.output, ContainsSubstring(words));
+}
