@@ -27,7 +27,12 @@ endif()
 if(CDP_BUILD_SAMPLES OR CDP_BUILD_TESTS)
   add_subdirectory(samples)
 endif()
-if(CDP_BUILD_BENCH)
+if(CDP_BUILD_BENCH AND CUDAToolkit_VERSION VERSION_LESS 12.2)
+  message(
+    STATUS
+    "cdpkit: cdp-bench is left out: it compares with CUB's batched copy, from CUDA 12.2"
+  )
+elseif(CDP_BUILD_BENCH)
   add_subdirectory(bench)
 endif()
 if(CDP_BUILD_TESTS)

@@ -58,6 +58,29 @@ __device__ void append(frontier_entry* entries, u64* counter, unsigned first_edg
   entries[slot] = {static_cast<unsigned>(before >> 32) + through - degree, first_edge};
 }
 
+/// For a whole warp, of which only the `active` lanes have an edge.
+__device__ void follow_edge(const bfs_job& job, const frontiers& queues, int depth, unsigned edge,
+                            bool active) {
+  unsigned first_edge = 0;
+  unsigned degree = 0;
+  if (active) {
+    const unsigned vertex = __ldg(&job.target[edge]);
+    if (job.level[vertex] == -1 && atomicCAS(&job.level[vertex], -1, depth) == -1) {
+      first_edge = __ldg(&job.offset[vertex]);
+      degree = __ldg(&job.offset[vertex + 1]) - first_edge;
+    }
+  }
+  append(queues.entries(depth), &queues.counters[depth % 3], first_edge, degree);
+}
+
+template <unsigned Entries>
+__device__ unsigned entry_holding(const frontier_entry* window, unsigned item) {
+  unsigned held = 0;
+  for (unsigned step = Entries / 2; step != 0; step /= 2)
+    held += window[held + step].first_item <= item ? step : 0;
+  return held;
+}
+
 /// This block's part of level `depth`, whose counter reads `size`.
 template <unsigned Threads>
 __device__ void expand(const bfs_job& job, const frontiers& queues, int depth, u64 size) {
@@ -89,23 +112,12 @@ __device__ void expand(const bfs_job& job, const frontiers& queues, int depth, u
     unsigned next = 0;
     unsigned edge_shift = 0;
     for (unsigned item = begin + threadIdx.x; item - threadIdx.x < stop; item += Threads) {
-      unsigned first_edge = 0;
-      unsigned degree = 0;
-      if (item < stop) {
-        if (item >= next) {
-          unsigned held = 0;
-          for (unsigned step = Threads / 2; step != 0; step /= 2)
-            held += window[held + step].first_item <= item ? step : 0;
-          next = window[held + 1].first_item;
-          edge_shift = window[held].first_edge - window[held].first_item;
-        }
-        const unsigned vertex = __ldg(&job.target[item + edge_shift]);
-        if (job.level[vertex] == -1 && atomicCAS(&job.level[vertex], -1, depth + 1) == -1) {
-          first_edge = __ldg(&job.offset[vertex]);
-          degree = __ldg(&job.offset[vertex + 1]) - first_edge;
-        }
+      if (item >= next && item < stop) {
+        const unsigned held = entry_holding<Threads>(window, item);
+        next = window[held + 1].first_item;
+        edge_shift = window[held].first_edge - window[held].first_item;
       }
-      append(queues.entries(depth + 1), &queues.counters[(depth + 1) % 3], first_edge, degree);
+      follow_edge(job, queues, depth + 1, item + edge_shift, item < stop);
     }
     if (stop == end) return;
     begin = max(begin, stop);
@@ -167,8 +179,8 @@ void add_grid_sizes(variant& way, const bfs_job& job, const std::shared_ptr<sear
       bfs_job arguments = job;
       frontiers queues = memory->begin(job, stream);
       void* addresses[] = {&arguments, &queues};
-      cdp::check(
-          cudaLaunchCooperativeKernel(all_levels<Threads>, blocks, Threads, addresses, 0, stream));
+      cdp::check(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(&all_levels<Threads>),
+                                             blocks, Threads, addresses, 0, stream));
     };
     way.settings.push_back({std::to_string(blocks) + " blocks of " + std::to_string(Threads), run});
   }

@@ -2,6 +2,7 @@
 #include <thrust/equal.h>
 
 #include <memory>
+#include <stdexcept>
 
 #include "bfs/bfs.cuh"
 #include "bfs_variants.hpp"
@@ -20,7 +21,9 @@ struct bfs_data {
 
 prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
                           cudaStream_t stream) {
-  const unsigned source = graph.row_of(source_id).value();
+  const std::optional<unsigned> row = graph.row_of(source_id);
+  if (!row) throw std::logic_error("the source is not in the graph");
+  const unsigned source = *row;
   cdp::executor_options options;
   options.stream = stream;
   const auto data = std::make_shared<bfs_data>(

@@ -27,7 +27,7 @@ struct visit {
   }
 
   __device__ void operator()(cdp::context ctx, std::size_t i) const {
-    const search& in = ctx.input<search>();
+    const auto& in = ctx.input<search>();
     const unsigned vertex = in.target[first_edge + i];
     int& level = in.level[vertex];
     if (level == unreached && atomicCAS(&level, unreached, depth) == unreached)
@@ -39,7 +39,7 @@ struct begin_at {
   unsigned source;
 
   __device__ void operator()(cdp::context ctx) const {
-    const search& in = ctx.input<search>();
+    const auto& in = ctx.input<search>();
     in.level[source] = 0;
     visit::expand(ctx, in, source, 0);
   }

@@ -11,8 +11,8 @@ __global__ void parent(buffers job, cudaError_t* status) {
   if (threadIdx.x != 0) return;
   *status = cudaSuccess;
   if (length == 0) return;
-  *status =
-      cudaMemcpyAsync(job.staged, job.source, length * sizeof(unsigned), cudaMemcpyDeviceToDevice);
+  *status = cudaMemcpyAsync(job.staged, job.source, length * sizeof(unsigned),
+                            cudaMemcpyDeviceToDevice, nullptr);
   if (*status != cudaSuccess) return;
   child<<<(length - 1) / block_threads + 1, block_threads>>>(job.staged, length);
   *status = cudaGetLastError();

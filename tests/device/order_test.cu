@@ -69,7 +69,7 @@ struct tree_body {
   task call;
   __device__ void operator()(cdp::context ctx, std::size_t i) const {
     const task self = call.item(i);
-    const tree_log& log = ctx.input<tree_log>();
+    const auto& log = ctx.input<tree_log>();
     log.ids[atomicAdd(log.count, 1U)] = self.id;
     for (unsigned index = 0; index < self.calls(); ++index) {
       const task next = self.call(index);

@@ -28,9 +28,9 @@ struct relay {
   unsigned turn;
   unsigned first;
   __device__ void operator()(cdp::context ctx, std::size_t index) const {
-    const relay_plan& plan = ctx.input<relay_plan>();
+    const auto& plan = ctx.input<relay_plan>();
     const std::size_t i = first + index;
-    plan.cells[(turn + 1) % 2 * ring + i] =
+    plan.cells[std::size_t{(turn + 1) % 2} * ring + i] =
         relay_value(plan.cells + std::size_t{turn % 2} * ring, i, turn);
     const std::size_t width = plan.widths[turn];
     const auto begin = static_cast<unsigned>(i * plan.widths[turn + 1] / width);

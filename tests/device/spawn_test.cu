@@ -61,7 +61,7 @@ __global__ void divergent_rows(cdp::context ctx, const unsigned* offset, unsigne
 template <int... Variants>
 __device__ void spawn_types(cdp::context ctx, unsigned* marks,
                             std::integer_sequence<int, Variants...> /*types*/) {
-  (ctx.spawn(300, mark<Variants>{marks + 300 * Variants}), ...);
+  (ctx.spawn(300, mark<Variants>{marks + std::size_t{300} * Variants}), ...);
 }
 
 struct alignas(16) largest_body {
@@ -83,6 +83,10 @@ struct halve {
     }
   }
 };
+
+// Not in their tests: nvcc 12.0 crashes on a nested lambda that reads a host function's constant.
+constexpr std::size_t short_length = 40;
+constexpr std::size_t stride = 1000000;
 
 }  // namespace
 
@@ -115,16 +119,15 @@ TEST_CASE_METHOD(with_gpu, "divergent callers in partial warps lose nothing") {
 
 TEST_CASE_METHOD(with_gpu, "short loops run in the calling warp and see the caller's writes") {
   constexpr std::size_t rows = 1000;
-  constexpr std::size_t length = 40;
   const device_array<unsigned> seeds(rows);
-  const device_array<unsigned> out(rows * length);
-  gpu.run(rows,
-          [seed = seeds.data(), to = out.data()] __device__(cdp::context ctx, std::size_t row) {
-            seed[row] = row * length;
-            ctx.spawn(length, [=](std::size_t i) { to[row * length + i] = seed[row] + i; });
-          });
+  const device_array<unsigned> out(rows * short_length);
+  gpu.run(
+      rows, [seed = seeds.data(), to = out.data()] __device__(cdp::context ctx, std::size_t row) {
+        seed[row] = row * short_length;
+        ctx.spawn(short_length, [=](std::size_t i) { to[row * short_length + i] = seed[row] + i; });
+      });
   gpu.wait();
-  std::vector<unsigned> expected(rows * length);
+  std::vector<unsigned> expected(rows * short_length);
   std::iota(expected.begin(), expected.end(), 0U);
   out.require_equals(expected);
   CHECK(gpu.statistics().launches == 0);
@@ -193,7 +196,6 @@ TEST_CASE_METHOD(with_gpu, "recursion reaches every leaf") {
 
 TEST_CASE_METHOD(with_gpu, "item numbers pass 32 bits") {
   const std::size_t count = sized((std::size_t{1} << 32) + 1000001, 3000001);
-  constexpr std::size_t stride = 1000000;
   const device_array<count_t> sum(1);
   gpu.run([=, total = sum.data()] __device__(cdp::context ctx) {
     ctx.spawn(count, [=](std::size_t i) {

@@ -3,8 +3,8 @@ __device__ int words[2] = {20, 0};
 __global__ void child() { words[1] += 22; }
 
 __global__ void parent() {
-  cudaMemcpyAsync(&words[1], &words[0], sizeof(int), cudaMemcpyDeviceToDevice);
-  child<<<1, 1>>>();  // NOLINT(modernize-use-nullptr)
+  cudaMemcpyAsync(&words[1], &words[0], sizeof(int), cudaMemcpyDeviceToDevice, nullptr);
+  child<<<1, 1>>>();
 }
 
 int main() {

@@ -44,7 +44,7 @@ __device__ __forceinline__ unsigned find_queue(const task_site& site, const queu
   const auto home = static_cast<unsigned>(key * 0x9e3779b97f4a7c15ULL >> (64 - keyed_queue_bits));
   unsigned queue = home;
   for (;;) {
-    u64 owner = __ldca(&site.run->keys[queue]);
+    u64 owner = load_cached(&site.run->keys[queue]);
     if (owner == 0) owner = claim_queue(site.run, queue, type);
     if (owner == key) return queue;
     if (owner == 0) continue;
@@ -97,7 +97,7 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
       const unsigned page = await_page(run, queue, slot / records_per_page);
       if (page != no_page) {
         result.record =
-            page_address(run, page) + std::size_t{slot % records_per_page * RecordBytes};
+            page_address(run, page) + std::size_t{slot % records_per_page} * RecordBytes;
       }
     }
   }

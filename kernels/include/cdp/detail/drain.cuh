@@ -56,52 +56,87 @@ __device__ __forceinline__ unsigned record_near(run_state* run, const queue_view
   return first;
 }
 
+/// A warp's view of 32 neighbouring records. Items are counted from `begin`, and below `length`.
+template <class Body>
+class record_window {
+ public:
+  /// Record `first` starts at or before `begin`, and should be near it.
+  __device__ __forceinline__ record_window(run_state* run, const queue_view& queue, unsigned first,
+                                           u64 begin, unsigned length)
+      : run_(run),
+        queue_(queue),
+        begin_(begin),
+        length_(length),
+        first_(first),
+        start_(load_start()) {}
+
+  /// The record that holds one lane's item.
+  struct held_record {
+    body_words<Body> body;
+    u64 item_at_begin;
+    int end;              // Before the next record's start, if its last tile is not full.
+    unsigned same_until;  // Steps that end by here find this same record, in every lane.
+  };
+
+  /// For the step of 32 items from `at`. Moves the window on until it covers them.
+  __device__ __forceinline__ held_record find(unsigned at) {
+    const lane_group warp{whole_warp};
+    unsigned begun = __popc(__ballot_sync(whole_warp, start_ <= at));
+    while (warp.from_last(start_) < min(at + warp_lanes, length_) - 1) {
+      first_ += begun - 1;
+      start_ = load_start();
+      begun = __popc(__ballot_sync(whole_warp, start_ <= at));
+    }
+    const unsigned starts =
+        warp.starts_in_step(start_ > at && start_ < length_ ? start_ - at : warp_lanes);
+    const unsigned held = begun - 1 + count_through(starts, this_lane());
+    const body_record<Body> record = queue_.record<Body>(run_, first_ + held);
+    // Only in a tiled queue is this used for `end`, and there a step never reaches the last lane's
+    // record.
+    const unsigned next = warp.from_lane(start_, (held + 1) % warp_lanes);
+    const auto missing = static_cast<int>(record.header & slot_mask);
+    const auto length = static_cast<int>(length_);
+    return {record.body, begin_ - queue_.first_item(record.header),
+            missing == 0 ? length : min(length, static_cast<int>(next) - missing),
+            starts == 0 ? next : 0};
+  }
+
+ private:
+  [[nodiscard]] __device__ __forceinline__ unsigned load_start() const {
+    constexpr u64 far_off = max_items_per_block + wide_threads;
+    const u64 item = queue_.first_item_of<Body>(run_, first_ + this_lane());
+    return item > begin_ ? static_cast<unsigned>(min(item - begin_, far_off)) : 0U;
+  }
+
+  run_state* run_;
+  queue_view queue_;
+  u64 begin_;
+  unsigned length_;
+  unsigned first_;
+  unsigned start_;  // Of record `first_ + lane`.
+};
+
+/// A lane that a fault has ended would leave a hole in the window.
+__device__ __forceinline__ bool warp_is_whole() {
+  return __ballot_sync(whole_warp, 1) == whole_warp;
+}
+
 /// For a whole warp: runs 32 items at each multiple of `stride` below `length`, counted from item
-/// `begin`. Record `first` starts at or before `begin`, and should be near it.
-///
-/// Lane l holds the start of record `first + l`. That window moves on whenever a step reaches
-/// past it, and steps that stay inside one record skip the look-up.
+/// `begin`. Steps that stay inside one record skip the look-up.
 template <class Body>
 __device__ __forceinline__ void drain_items(const task_site& site, const queue_view& queue,
                                             unsigned first, u64 begin, unsigned length,
                                             unsigned stride) {
-  const lane_group warp{whole_warp};
-  const unsigned lane = this_lane();
-  const auto load_start = [&] {
-    const u64 item = queue.first_item_of<Body>(site.run, first + lane);
-    constexpr u64 far = max_items_per_block + wide_threads;
-    return item > begin ? static_cast<unsigned>(min(item - begin, far)) : 0U;
-  };
-
-  unsigned start = load_start();
-  body_words<Body> body{};
-  u64 item_at_begin = 0;
-  int end = 0;
-  unsigned same_until = 0;
+  record_window<Body> window(site.run, queue, first, begin, length);
+  typename record_window<Body>::held_record held{};
 #pragma unroll 1
   for (unsigned at = 0; at < length; at += stride) {
-    if (at + warp_lanes > same_until) {
-      // A lane that a fault has ended leaves a hole in the window.
-      if (takes_context<Body> && __ballot_sync(whole_warp, true) != whole_warp) return;
-      unsigned begun = __popc(__ballot_sync(whole_warp, start <= at));
-      while (warp.from_last(start) < min(at + warp_lanes, length) - 1) {
-        first += begun - 1;
-        start = load_start();
-        begun = __popc(__ballot_sync(whole_warp, start <= at));
-      }
-      const unsigned starts =
-          warp.starts_in_step(start > at && start < length ? start - at : warp_lanes);
-      const unsigned held = begun - 1 + count_through(starts, lane);
-      const body_record<Body> record = queue.record<Body>(site.run, first + held);
-      const unsigned next = warp.from_lane(start, (held + 1) % warp_lanes);
-      const auto missing = static_cast<int>(record.header & slot_mask);
-      body = record.body;
-      item_at_begin = begin - queue.first_item(record.header);
-      end = missing == 0 ? static_cast<int>(length)
-                         : min(static_cast<int>(length), static_cast<int>(next) - missing);
-      same_until = starts == 0 ? next : 0;
+    if (at + warp_lanes > held.same_until) {
+      if (takes_context<Body> && !warp_is_whole()) return;
+      held = window.find(at);
     }
-    if (static_cast<int>(at + lane) < end) body(site, item_at_begin + (at + lane));
+    const unsigned own = at + this_lane();
+    if (static_cast<int>(own) < held.end) held.body(site, held.item_at_begin + own);
     // Lanes that stay together reach the body's verbs together.
     if constexpr (takes_context<Body>) __syncwarp();
   }

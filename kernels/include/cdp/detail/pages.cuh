@@ -2,7 +2,7 @@
 // between waves, so taking one is a single atomic.
 #pragma once
 
-#include <cdp/detail/raise.cuh>
+#include <cdp/detail/loads.cuh>
 #include <cdp/detail/run_state.hpp>
 
 namespace cdp::detail {
@@ -57,7 +57,7 @@ __device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, uns
 
   const bool fits = index < run->layout.pool_pages;
   unsigned* entry = page_table(run, queue) + (fits ? index : 0);
-  if (fits && __ldca(entry) != unmapped_page) return;  // Kept from an earlier resident turn.
+  if (fits && load_cached(entry) != unmapped_page) return;  // Kept from an earlier resident turn.
   const unsigned place = atomicAdd(fits ? &run->pages_in_use : &run->pages_refused, 1U);
   if (!fits) return;
   *static_cast<volatile unsigned*>(entry) = page_at_place(run, place);
@@ -69,7 +69,8 @@ __device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, uns
 __device__ __forceinline__ unsigned await_page(run_state* run, unsigned queue, unsigned index) {
   if (index >= run->layout.pool_pages) return no_page;
   const unsigned* entry = page_table(run, queue) + index;
-  unsigned page = __ldca(entry);  // An entry is written once, so a cached one is right or unmapped.
+  unsigned page =
+      load_cached(entry);  // An entry is written once, so a cached one is right or unmapped.
   if (page == unmapped_page) page = load_fresh(entry);
   while (page == unmapped_page) {
     __nanosleep(200);  // Thousands of warps may be waiting on the line that the mapper must write.

@@ -1,15 +1,10 @@
 // The device's end of the fault channel.
 #pragma once
 
+#include <cdp/detail/loads.cuh>
 #include <cdp/detail/run_state.hpp>
 
 namespace cdp::detail {
-
-/// Reads a word that another block may have just written.
-template <class T>
-__device__ T load_fresh(const T* address) {
-  return *static_cast<const volatile T*>(address);
-}
 
 /// Makes a resident kernel hand back to the scheduler after this turn.
 __device__ inline void leave_resident(const task_site& site) {

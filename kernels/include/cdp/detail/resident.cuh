@@ -41,9 +41,9 @@ __device__ __forceinline__ unsigned warm_cache(run_state* run, unsigned pool_pag
   constexpr unsigned sector_words = 8;
   constexpr unsigned head_sectors = 8;  // The layout, and the start of the input.
   const unsigned sector = this_lane() % (head_sectors + 2 * resident_banks);
-  return __ldca(sector < head_sectors
-                    ? reinterpret_cast<unsigned*>(run) + std::size_t{sector} * sector_words
-                    : page_table(run, keyed_queues + (sector - head_sectors), pool_pages));
+  return load_cached(sector < head_sectors
+                         ? reinterpret_cast<unsigned*>(run) + std::size_t{sector} * sector_words
+                         : page_table(run, keyed_queues + (sector - head_sectors), pool_pages));
 }
 
 __device__ __forceinline__ std::uint16_t* step_owners(run_state* run, unsigned queue) {
@@ -96,7 +96,7 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
 
     const auto items = static_cast<unsigned>(queue.items());
     for (unsigned begin = own_step * warp_lanes; begin < items; begin += stride) {
-      if (__ballot_sync(whole_warp, true) != whole_warp) break;  // A fault has ended a lane.
+      if (!warp_is_whole()) break;
       if (owners == nullptr) {
         first = record_near<body>(run, queue, begin);
       } else if (begin >= stride) {

@@ -4,14 +4,6 @@
 #include <cdp/detail/issue.cuh>
 #include <cdp/detail/wave_stack.cuh>
 
-// Each shared library has its own device code, and must use its own scheduler: without this, the
-// dynamic linker would give them all the first one that it loads.
-#if defined(__GNUC__) && !defined(_WIN32)
-#define CDP_DETAIL_PER_LIBRARY __attribute__((visibility("hidden")))
-#else
-#define CDP_DETAIL_PER_LIBRARY
-#endif
-
 namespace cdp::detail {
 
 /// An executor's share of the launch pool is 128 slots; the rest of it is for the scheduler itself.
@@ -74,10 +66,10 @@ __device__ inline void end_run(run_state* run, const scheduler_step& step, bool 
   run->runs_ended += 1;
 }
 
-/// A template only so that it can live in a header, and be built for the user's architectures.
+/// A template, so that only files that start a run compile it. Static, because each shared library
+/// has its own device code, and the dynamic linker would give them all one scheduler.
 template <class = void>
-CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads)
-    schedule(run_state* run) {
+static __global__ void __launch_bounds__(scheduler_threads) schedule(run_state* run) {
   __shared__ scheduler_step step;
   schedule_state& state = step.state;
   const bool leads = threadIdx.x == 0;
@@ -132,5 +124,3 @@ CDP_DETAIL_PER_LIBRARY __global__ void __launch_bounds__(scheduler_threads)
 }
 
 }  // namespace cdp::detail
-
-#undef CDP_DETAIL_PER_LIBRARY
