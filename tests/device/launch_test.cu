@@ -20,6 +20,9 @@ __global__ void take_arguments(char small, double* out, short medium, wide_argum
 __device__ unsigned calls_without_arguments;
 __global__ void take_nothing() { ++calls_without_arguments; }
 
+__constant__ unsigned constant_word = 77;
+__global__ void copy_word(unsigned* to, const unsigned* from) { *to = *from; }
+
 /// Reverses each block's numbers through dynamic shared memory.
 __global__ void reverse_blocks(unsigned* out) {
   extern __shared__ unsigned numbers[];
@@ -78,6 +81,14 @@ TEST_CASE_METHOD(with_gpu, "arguments convert to the child's parameters and keep
   unsigned calls = 0;
   cdp::check(cudaMemcpyFromSymbol(&calls, calls_without_arguments, sizeof calls));
   CHECK(calls == 1);
+}
+
+TEST_CASE_METHOD(with_gpu, "a child can be given constant memory") {
+  const device_array<unsigned> out(1);
+  gpu.run([to = out.data()]
+          __device__(cdp::context ctx) { ctx.launch(copy_word, {1, 1}, to, &constant_word); });
+  gpu.wait();
+  out.require_all(77);
 }
 
 TEST_CASE_METHOD(with_gpu, "a child has three dimensions and dynamic shared memory") {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t mebibyte = 1 << 20;
 
-constexpr int queue_line = __LINE__ + 3;
+constexpr int queue_line = __LINE__ + 4;
 struct queue_one_each {
   unsigned* marks;
   __device__ void operator()(cdp::context ctx, std::size_t i) const {

@@ -84,7 +84,7 @@ struct halve {
   }
 };
 
-// Not in their tests: nvcc 12.0 crashes on a nested lambda that reads a host function's constant.
+// Not in their tests: nvcc 12.0 crashes on a nested body that reads a host function's constant.
 constexpr std::size_t short_length = 40;
 constexpr std::size_t stride = 1000000;
 

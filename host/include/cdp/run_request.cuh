@@ -18,12 +18,20 @@ struct same_type {
 
 /// Arguments convert to the kernel's parameters, as in any call. Unlike <<<>>>, this returns the
 /// launch's own status, whatever error an earlier call has left behind.
+///
+/// A shared library has its own kernels, and often its own CUDA runtime, which knows no others. The
+/// dynamic linker would give all libraries one copy of an inline function, so this one is static,
+/// and those that pass it a kernel that their own type does not name are forced inline.
 template <class... Parameters>
-cudaError_t launch_from_host(void (*kernel)(Parameters...), const shape& given, cudaStream_t stream,
-                             const typename same_type<Parameters>::type&... values) {
+static cudaError_t launch_from_host(void (*kernel)(Parameters...), const shape& given,
+                                    cudaStream_t stream,
+                                    const typename same_type<Parameters>::type&... values) {
   void* addresses[] = {const_cast<void*>(static_cast<const void*>(&values))...};
-  return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), given.grid(), given.block(),
-                          addresses, given.shared_bytes(), stream);
+  const cudaError_t status =
+      cudaLaunchKernel(reinterpret_cast<const void*>(kernel), given.grid(), given.block(),
+                       addresses, given.shared_bytes(), stream);
+  if (status != cudaSuccess) cudaGetLastError();
+  return status;
 }
 
 }  // namespace detail
@@ -90,8 +98,8 @@ class run_request {
 
   /// Launches one of the library's kernels, which all take the run's state first.
   template <class Kernel, class... Arguments>
-  [[nodiscard]] cudaError_t launch(Kernel* kernel, const shape& shape,
-                                   const Arguments&... arguments) const {
+  [[nodiscard]] __forceinline__ cudaError_t launch(Kernel* kernel, const shape& shape,
+                                                   const Arguments&... arguments) const {
     return detail::launch_from_host(kernel, shape, stream_, channel_->state(), arguments...);
   }
 
@@ -104,8 +112,6 @@ class run_request {
     }
   }
 
-  /// Inlined, as `run_kernel` is, so that each shared library starts its own scheduler: the
-  /// dynamic linker would give them all one copy of a function.
   __forceinline__ void end(cudaError_t status, detail::verb called, source_location where) const {
     if (status == cudaSuccess) status = launch(detail::schedule<>, {1, detail::scheduler_threads});
     channel_->end_run(stream_, status, called, where);

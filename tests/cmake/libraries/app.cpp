@@ -14,5 +14,5 @@ int main() {
   from_static(sum);
   from_first_shared(sum);
   from_second_shared(sum);
-  return *sum == 1000 * (1 + 2 + 3) ? 0 : 1;
+  return *sum == 1000 * (1 + 2 + 3) + 3 ? 0 : 1;
 }

@@ -33,23 +33,21 @@ __host__ __device__ inline problem check_shape(const shape& given) {
   return {};
 }
 
-/// A pointer that another grid will use.
-__device__ inline problem check_pointer(const void* pointer, unsigned operand) {
+/// A pointer that another grid will use. A child can read constant memory; a copy is given none.
+__device__ inline problem check_pointer(const void* pointer, unsigned operand, bool for_copy) {
   if (pointer == nullptr) return {cause::null_pointer, operand};
+  // Hides where the pointer came from. If that is a struct parameter, nvcc 12.0 answers these
+  // questions at compile time, and says no to all of them.
+  asm("" : "+l"(pointer));
+  if (__isGlobal(pointer) != 0) return {};
   if (__isLocal(pointer) != 0) return {cause::local_pointer, operand};
-  if (__isShared(pointer) != 0) return {cause::shared_pointer, operand};
-  return {};
-}
-
-__device__ inline problem check_copy_pointer(const void* pointer, unsigned operand) {
-  const problem found = check_pointer(pointer, operand);
-  if (found.what != cause::none || __isGlobal(pointer) != 0) return found;
-  return {cause::constant_pointer, operand};
+  if (__isConstant(pointer) == 0) return {cause::shared_pointer, operand};
+  return for_copy ? problem{cause::constant_pointer, operand} : problem{};
 }
 
 __device__ inline problem check_copy(const void* destination, const void* source, u64 bytes) {
-  problem found = check_copy_pointer(destination, destination_operand);
-  if (found.what == cause::none) found = check_copy_pointer(source, source_operand);
+  problem found = check_pointer(destination, destination_operand, true);
+  if (found.what == cause::none) found = check_pointer(source, source_operand, true);
   if (found.what != cause::none) return found;
   const auto to = reinterpret_cast<std::uintptr_t>(destination);
   const auto from = reinterpret_cast<std::uintptr_t>(source);

@@ -76,7 +76,7 @@ __device__ __forceinline__ problem check_argument(const Parameter& value, unsign
   if constexpr (std::is_pointer_v<Parameter> &&
                 !std::is_function_v<std::remove_pointer_t<Parameter>>) {
     return check_pointer(const_cast<const void*>(static_cast<const volatile void*>(value)),
-                         position);
+                         position, false);
   } else {
     return {};
   }
