@@ -28,6 +28,7 @@ add_executable(
   main.cpp
   measure.cpp
   bfs_cases.cu
+  cost_cases.cu
   loop_cases.cu
   loop_raw_cdp.cu
 )

@@ -76,8 +76,9 @@ __device__ void follow_edge(const bfs_job& job, const frontiers& queues, int dep
 template <unsigned Entries>
 __device__ unsigned entry_holding(const frontier_entry* window, unsigned item) {
   unsigned held = 0;
-  for (unsigned step = Entries / 2; step != 0; step /= 2)
+  for (unsigned step = Entries / 2; step != 0; step /= 2) {
     held += window[held + step].first_item <= item ? step : 0;
+  }
   return held;
 }
 

@@ -6,6 +6,7 @@
 
 #include "bfs/bfs.cuh"
 #include "bfs_variants.hpp"
+#include "executor_on.cuh"
 #include "support/graph_generators.hpp"
 
 namespace bench {
@@ -16,7 +17,6 @@ struct bfs_data {
   thrust::device_vector<unsigned> target;
   thrust::device_vector<int> expected;
   thrust::device_vector<int> level;
-  cdp::executor gpu;
 };
 
 prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
@@ -24,23 +24,21 @@ prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
   const std::optional<unsigned> row = graph.row_of(source_id);
   if (!row) throw std::logic_error("the source is not in the graph");
   const unsigned source = *row;
-  cdp::executor_options options;
-  options.stream = stream;
-  const auto data = std::make_shared<bfs_data>(
-      bfs_data{graph.offset(), graph.target(), support::reference_levels(graph, source),
-               thrust::device_vector<int>(graph.rows()), cdp::executor(options)});
+  const auto gpu = executor_on(stream);
+  const auto data = std::make_shared<bfs_data>(bfs_data{graph.offset(), graph.target(),
+                                                        support::reference_levels(graph, source),
+                                                        thrust::device_vector<int>(graph.rows())});
   const bfs_job job{data->offset.data().get(), data->target.data().get(), data->level.data().get(),
                     graph.rows(), source};
 
   return {
       [=] { cdp::check(cudaMemset(job.level, 0x55, job.rows * sizeof(int))); },
       [=] {
-        data->gpu.wait();
+        gpu->wait();
         return thrust::equal(data->level.begin(), data->level.end(), data->expected.begin());
       },
       {{"cdpkit",
-        {{"",
-          [=] { bfs::start(data->gpu, {job.offset, job.target, job.level, job.rows}, source); }}}},
+        {{"", [=] { bfs::start(*gpu, {job.offset, job.target, job.level, job.rows}, source); }}}},
        bfs_host_loop(job, stream),
        bfs_cooperative(job, stream)}};
 }

@@ -19,8 +19,8 @@ struct setting {
 struct variant {
   std::string name;
   std::vector<setting> settings;
-  bool grows_launch_pool =
-      false;  ///< That slows all dynamic parallelism, so such variants run last.
+  /// That slows all dynamic parallelism, so such variants run last.
+  bool grows_launch_pool = false;
 };
 
 /// A case with its input in place. Its functions keep that input alive.
@@ -37,6 +37,7 @@ struct bench_case {
 
 std::vector<bench_case> loop_cases();
 std::vector<bench_case> bfs_cases();
+std::vector<bench_case> cost_cases();
 
 struct measurement {
   double ms;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 
+#include "executor_on.cuh"
 #include "loop_variants.cuh"
 #include "support/random.hpp"
 
@@ -54,14 +55,12 @@ struct loop_data {
   thrust::device_vector<unsigned> offset;
   thrust::device_vector<float> in;
   thrust::device_vector<float> out;
-  cdp::executor gpu;
 };
 
 prepared_case prepare_loop(const row_shape& shape, cudaStream_t stream) {
   const std::vector<unsigned> offset = row_offsets(shape);
-  cdp::executor_options options;
-  options.stream = stream;
-  const auto data = std::make_shared<loop_data>(loop_data{offset, {}, {}, cdp::executor(options)});
+  const auto gpu = executor_on(stream);
+  const auto data = std::make_shared<loop_data>(loop_data{offset, {}, {}});
   data->in.resize(offset.back());
   data->out.resize(offset.back());
   thrust::tabulate(data->in.begin(), data->in.end(), random_value{});
@@ -70,10 +69,10 @@ prepared_case prepare_loop(const row_shape& shape, cudaStream_t stream) {
 
   return {[=] { cdp::check(cudaMemset(job.out, 0xff, job.items * sizeof(float))); },
           [=] {
-            data->gpu.wait();
+            gpu->wait();
             return thrust::equal(data->in.begin(), data->in.end(), data->out.begin());
           },
-          {{"cdpkit", {{"", [=] { copy_with_cdpkit(data->gpu, job); }}}},
+          {{"cdpkit", {{"", [=] { copy_with_cdpkit(*gpu, job); }}}},
            loop_floor(job, stream),
            loop_cub(job, stream),
            loop_serial(job, stream),

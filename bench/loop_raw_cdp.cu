@@ -52,8 +52,9 @@ variant loop_raw_cdp(const ragged_copy& job, const std::vector<unsigned>& offset
   std::size_t previous = most_children + 1;
   for (unsigned threshold = 256; threshold <= 65536; threshold *= 2) {
     std::size_t children = 0;
-    for (unsigned row = 0; row < job.rows; ++row)
+    for (unsigned row = 0; row < job.rows; ++row) {
       children += offset[row + 1] - offset[row] > threshold ? 1 : 0;
+    }
     if (children >= previous) continue;
     previous = children;
     way.settings.push_back(

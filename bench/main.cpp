@@ -21,14 +21,15 @@ struct result {
 std::vector<bench::bench_case> cases_matching(const std::string& filter) {
   std::vector<bench::bench_case> chosen;
   std::string names;
-  for (const auto& family : {bench::loop_cases(), bench::bfs_cases()}) {
+  for (const auto& family : {bench::loop_cases(), bench::bfs_cases(), bench::cost_cases()}) {
     for (const bench::bench_case& each : family) {
       if (each.name.find(filter) != std::string::npos) chosen.push_back(each);
       names += " " + each.name;
     }
   }
-  if (chosen.empty())
+  if (chosen.empty()) {
     throw support::bad_input("no case matches '" + filter + "'. The cases are:" + names);
+  }
   return chosen;
 }
 
@@ -82,9 +83,10 @@ void write_json(const std::string& path, const std::vector<std::vector<result>>&
   std::ofstream file(partial);
   file << whole.dump(1) << '\n';
   file.close();
-  if (!file)
+  if (!file) {
     throw support::bad_input("cannot write " + path +
                              ". Check that its folder exists and is writable.");
+  }
   std::filesystem::rename(partial, path);
 }
 

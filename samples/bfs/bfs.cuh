@@ -30,8 +30,9 @@ struct visit {
     const auto& in = ctx.input<search>();
     const unsigned vertex = in.target[first_edge + i];
     int& level = in.level[vertex];
-    if (level == unreached && atomicCAS(&level, unreached, depth) == unreached)
+    if (level == unreached && atomicCAS(&level, unreached, depth) == unreached) {
       expand(ctx, in, vertex, depth);
+    }
   }
 };
 

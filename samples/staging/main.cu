@@ -20,8 +20,9 @@ int main(int argc, char** argv) {
   thrust::host_vector<unsigned> expected;
   const auto on_host = [&] {
     source.resize(*length + *length / 4 + 16);
-    for (std::size_t i = 0; i < source.size(); ++i)
+    for (std::size_t i = 0; i < source.size(); ++i) {
       source[i] = static_cast<unsigned>(support::random_bits(1, i)) | 1U;
+    }
     source[*length] = 0;
     expected.assign(source.size(), untouched);
     for (std::size_t i = 0; source[i] != 0; ++i) expected[i] = source[i] * source[i];

@@ -24,7 +24,8 @@ cudaError_t stage_raw(const buffers& job, cudaError_t* device_status) {
   parent<<<1, block_threads>>>(job, device_status);
   cudaError_t on_host = cudaGetLastError();
   cudaError_t on_device = cudaSuccess;
-  if (on_host == cudaSuccess)
+  if (on_host == cudaSuccess) {
     on_host = cudaMemcpy(&on_device, device_status, sizeof on_device, cudaMemcpyDeviceToHost);
+  }
   return on_host != cudaSuccess ? on_host : on_device;
 }

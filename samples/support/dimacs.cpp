@@ -22,8 +22,9 @@ bool is_dimacs_line(const text_rows& rows) {
 graph parse_dimacs(text_rows rows) {
   while (rows.next() && !is_dimacs_line(rows)) {
   }
-  if (is_arc(rows))
+  if (is_arc(rows)) {
     rows.refuse("this arc comes before any problem line. Add 'p sp VERTICES ARCS' above it.");
+  }
   declared_edges edges(rows, rows.count_at(2, "the number of vertices"),
                        rows.count_at(3, "the number of arcs"), "arcs");
   while (rows.next_data()) {

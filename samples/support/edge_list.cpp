@@ -52,8 +52,9 @@ std::vector<text_rows> skip_preamble(text_rows& rows) {
   constexpr std::size_t most_rows = 20;
   std::vector<text_rows> preamble;
   while (preamble.size() <= most_rows && rows.next_data()) {
-    if (starts_data(rows) || (!preamble.empty() && parse_real(rows[1]) && parse_real(rows[2])))
+    if (starts_data(rows) || (!preamble.empty() && parse_real(rows[1]) && parse_real(rows[2]))) {
       return preamble;
+    }
     preamble.push_back(rows);
   }
   rows.refuse_at(preamble.empty() ? rows.line() : preamble.front().line(),
@@ -68,8 +69,9 @@ bool is_line_of_counts(const text_rows& first, std::size_t width, const std::vec
   const auto count = parse_count(first[first.size() - 1]);
   if (!vertices || edges.empty()) return false;
   if (first.size() == 1) return count == edges.size() || *vertices >= distinct_ids(edges).size();
-  if (count != edges.size() || first.size() > 3 || (first.size() == 3 && first[0] != first[1]))
+  if (count != edges.size() || first.size() > 3 || (first.size() == 3 && first[0] != first[1])) {
     return false;
+  }
 
   const std::vector<std::uint64_t> ids = distinct_ids(edges);
   if (*vertices < ids.size()) return false;
@@ -103,8 +105,9 @@ graph parse_edge_list(text_rows rows) {
   if (!preamble.empty()) {
     const text_rows header = preamble.back().split_like(typical);
     // A row of another width is a title, in which "from" and "to" name no columns.
-    if (header.size() == typical.size() || header.size() == first.size())
+    if (header.size() == typical.size() || header.size() == first.size()) {
       columns = columns_of(header);
+    }
   }
 
   std::vector<edge> edges;

@@ -23,8 +23,9 @@ id_list number_dense_ids(std::vector<edge>& edges, std::uint64_t largest) {
   std::vector<std::atomic<unsigned>> rows(largest + 1);
   parallel_for(edges.size(), [&](std::size_t i) {
     for (const std::uint64_t id : {edges[i].from, edges[i].to}) {
-      if (rows[id].load(std::memory_order_relaxed) == 0)
+      if (rows[id].load(std::memory_order_relaxed) == 0) {
         rows[id].store(1, std::memory_order_relaxed);
+      }
     }
   });
   id_list ids;
@@ -83,8 +84,9 @@ graph::graph(std::vector<edge> edges, std::optional<id_range> declared) : declar
   std::vector<std::atomic<unsigned>> filled(row_count);
   for_each_arc(edges, [&](std::uint64_t row, std::uint64_t) { ++filled[row]; });
   std::vector<unsigned> start(row_count + 1, 0);
-  for (std::size_t row = 0; row < row_count; ++row)
+  for (std::size_t row = 0; row < row_count; ++row) {
     start[row + 1] = start[row] + filled[row].exchange(start[row]);
+  }
   std::vector<unsigned> arcs(start.back());
   for_each_arc(edges, [&](std::uint64_t row, std::uint64_t neighbour) {
     arcs[filled[row]++] = static_cast<unsigned>(neighbour);

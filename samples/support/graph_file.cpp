@@ -23,9 +23,10 @@ std::string declared_edges::declaration() const {
 }
 
 void declared_edges::count_entry() {
-  if (++counted_ > declared_)
+  if (++counted_ > declared_) {
     rows_->refuse("this is one more than " + declaration() +
                   ". Correct that count, or remove the extra lines.");
+  }
 }
 
 void declared_edges::add_row(std::size_t first) {

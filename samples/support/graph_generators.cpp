@@ -15,8 +15,9 @@ constexpr std::uint64_t edge_seed = 2;
 std::vector<unsigned> shuffled_ids(std::size_t count) {
   std::vector<unsigned> ids(count);
   std::iota(ids.begin(), ids.end(), 0U);
-  for (std::size_t i = 1; i < count; ++i)
+  for (std::size_t i = 1; i < count; ++i) {
     std::swap(ids[i], ids[random_bits(shuffle_seed, i) % (i + 1)]);
+  }
   return ids;
 }
 

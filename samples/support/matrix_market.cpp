@@ -32,8 +32,9 @@ banner parse_banner(const text_rows& rows) {
       rows, 3, "field", {"real", "double", "integer", "unsigned-integer", "complex", "pattern"});
   const auto symmetry =
       one_of(rows, 4, "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"});
-  if (format == "array" && field == "pattern")
+  if (format == "array" && field == "pattern") {
     rows.refuse("an array cannot be a pattern. Write 'coordinate', or the values' type.");
+  }
   std::size_t values = 1;
   if (field == "pattern") values = 0;
   if (field == "complex") values = 2;
@@ -45,10 +46,11 @@ bool read_values(const text_rows& rows, std::size_t first, std::size_t count) {
   bool any = false;
   for (std::size_t i = first; i < first + count; ++i) {
     const auto value = parse_real(rows[i]);
-    if (rows[i].empty())
+    if (rows[i].empty()) {
       rows.refuse(
           "a value that the banner promises is missing. Complete the line, or write 'pattern' in "
           "the banner.");
+    }
     if (!value) rows.refuse("the value " + quoted_field(rows[i]) + " is not a number. Correct it.");
     any = any || *value != 0;
   }
@@ -90,8 +92,9 @@ graph parse_matrix_market(text_rows rows) {
   while (rows.next() && !is_matrix_market_banner(rows)) {
   }
   const banner kind = parse_banner(rows);
-  if (!rows.next_data())
+  if (!rows.next_data()) {
     rows.refuse("the file ends before its size line. It may be cut short: fetch it again.");
+  }
   const std::uint64_t height = rows.count_at(0, "the number of rows");
   const std::uint64_t width = rows.count_at(1, "the number of columns");
   if (height != width) {

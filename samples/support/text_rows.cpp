@@ -28,8 +28,9 @@ std::string read_bytes(const std::string& path) {
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
   }
-  if (!file || std::ferror(file.get()) != 0)
+  if (!file || std::ferror(file.get()) != 0) {
     throw bad_input("cannot read " + path + ": " + std::strerror(errno) + ".");
+  }
   return bytes;
 }
 
@@ -116,8 +117,9 @@ std::optional<double> parse_real(std::string_view field) {
       'e');          // Fortran's.
   double value = 1;  // Kept if the number is beyond a double's range, and so not zero.
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc::invalid_argument || stop != text.data() + text.size())
+  if (error == std::errc::invalid_argument || stop != text.data() + text.size()) {
     return std::nullopt;
+  }
   return value;
 }
 

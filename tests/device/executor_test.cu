@@ -33,6 +33,15 @@ struct fails {
   __device__ void operator()(cdp::context ctx) const { ctx.fail(3); }
 };
 
+__global__ void mark_one(unsigned* mark) { atomicAdd(mark, 1U); }
+
+struct launch_mark {
+  unsigned* marks;
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    ctx.launch(mark_one, {1, 1}, marks + i);
+  }
+};
+
 __global__ void root_kernel(cdp::context ctx, unsigned* marks) { ctx.then(1, mark<>{marks}); }
 __global__ void __launch_bounds__(32) small_root(cdp::context /*ctx*/) {}
 
@@ -90,17 +99,21 @@ TEST_CASE_METHOD(gpu_required, "an executor takes the caller's stream and can be
 TEST_CASE_METHOD(gpu_required, "executors on several threads do not meet") {
   constexpr std::size_t executors = 8;
   const device_array<count_t> values(executors);
+  const std::size_t launches = sized(5000, 200);
+  const device_array<unsigned> marks(launches);
   std::vector<std::thread> threads;
   threads.reserve(executors);
   for (unsigned i = 0; i < executors; ++i) {
     threads.emplace_back([&, i] {
       cdp::executor own = executor_with(1 << 20);
       for (int run = 0; run < 3; ++run) own.run(1, slow_update{values.data() + i, i, 20});
+      own.run(launches, launch_mark{marks.data()});
       own.wait();
     });
   }
   for (std::thread& thread : threads) thread.join();
   values.require_equals({0, 111, 222, 333, 444, 555, 666, 777});
+  marks.require_all(executors);
 }
 
 TEST_CASE_METHOD(with_gpu, "check throws a fault once") {

@@ -55,8 +55,9 @@ class device_array {
     REQUIRE(actual.size() == expected.size());
     const std::size_t first_difference =
         std::mismatch(actual.begin(), actual.end(), expected.begin()).first - actual.begin();
-    if (first_difference != size_)
+    if (first_difference != size_) {
       UNSCOPED_INFO(+actual[first_difference] << " should be " << +expected[first_difference]);
+    }
     REQUIRE(first_difference == size_);
   }
 

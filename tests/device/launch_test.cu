@@ -100,8 +100,9 @@ TEST_CASE_METHOD(with_gpu, "a child has three dimensions and dynamic shared memo
   });
   gpu.wait();
   std::vector<unsigned> expected(total);
-  for (unsigned i = 0; i < total; ++i)
+  for (unsigned i = 0; i < total; ++i) {
     expected[i] = i / threads * threads + threads - 1 - i % threads;
+  }
   out.require_equals(expected);
 }
 

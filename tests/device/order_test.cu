@@ -101,8 +101,9 @@ void run_model(std::vector<task> wave, id_waves& waves) {
       waves.back().push_back(self.id);
       for (unsigned index = 0; index < self.calls(); ++index) {
         const task next = self.call(index);
-        for (unsigned i = 0; i < next.items(); ++i)
+        for (unsigned i = 0; i < next.items(); ++i) {
           (next.joins() ? joined : forked).push_back(next.item(i));
+        }
       }
     }
     run_model(forked, waves);

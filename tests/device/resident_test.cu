@@ -102,14 +102,16 @@ TEST_CASE_METHOD(with_gpu, "each turn sees the last as waves widen and narrow") 
   const std::vector<unsigned> pattern{1,    2,    33,   500,  2048, 2049, 4096, 700,  8191, 8192,
                                       8193, ring, 9000, 8192, 1,    5000, 1,    ring, 3};
   std::vector<unsigned> widths;
-  for (std::size_t round = 0; round < sized(30, 1); ++round)
+  for (std::size_t round = 0; round < sized(30, 1); ++round) {
     widths.insert(widths.end(), pattern.begin(), pattern.end());
+  }
   std::vector<unsigned> expected(2 * std::size_t{ring}, 1);
   const device_array<unsigned> cells(expected);
   for (unsigned turn = 0; turn < widths.size(); ++turn) {
-    for (unsigned i = 0; i < widths[turn]; ++i)
+    for (unsigned i = 0; i < widths[turn]; ++i) {
       expected[(turn + 1) % 2 * ring + i] =
           relay_value(&expected[std::size_t{turn % 2} * ring], i, turn);
+    }
   }
   widths.push_back(0);
   const device_array<unsigned> device_widths(widths);
@@ -140,8 +142,9 @@ TEST_CASE_METHOD(with_gpu, "a body that needs many registers stays resident") {
   gpu.run(2000, heavy{cells.data(), 4});
   gpu.wait();
   for (int turn = 0; turn < 4; ++turn) {
-    for (std::size_t i = 0; i < expected.size(); i += heavy::values)
+    for (std::size_t i = 0; i < expected.size(); i += heavy::values) {
       expected[i] = heavy::churn(&expected[i]);
+    }
   }
   cells.require_equals(expected);
   CHECK(gpu.statistics().resident_waves == 3);

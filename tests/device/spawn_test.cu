@@ -181,8 +181,9 @@ TEST_CASE_METHOD(with_gpu, "the largest body arrives whole") {
   });
   gpu.wait();
   std::vector<unsigned> expected(count * 100);
-  for (std::size_t i = 0; i < expected.size(); ++i)
+  for (std::size_t i = 0; i < expected.size(); ++i) {
     expected[i] = (i % count % 248 + i / count) % 256;
+  }
   marks.require_equals(expected);
 }
 

@@ -70,8 +70,9 @@ TEST_CASE_METHOD(with_gpu, "more copies than the launch pool holds all land at a
           });
   gpu.wait();
   std::vector<byte> expected(bytes.size());
-  for (std::size_t i = 0; i < copies; ++i)
+  for (std::size_t i = 0; i < copies; ++i) {
     std::copy_n(&bytes[piece(i).from], piece(i).bytes, &expected[piece(i).to]);
+  }
   staged.require_equals(expected);
   CHECK(gpu.statistics().runtime_copies == copies - copies / 200);
 }

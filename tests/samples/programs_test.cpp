@@ -24,8 +24,9 @@ outcome run(const std::string& command) {
   std::FILE* pipe = popen(("'" CDP_SAMPLE_DIR "'/" + command + " 2>&1").c_str(), "r");
   REQUIRE(pipe != nullptr);
   std::string output;
-  for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe))
+  for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe)) {
     output += static_cast<char>(letter);
+  }
   const int status = pclose(pipe);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output};
 }

@@ -58,8 +58,9 @@ TEST_CASE("ids may start from 0 or be sparse and 64-bit") {
 TEST_CASE("UTF-16 is read in either byte order") {
   const bool big_endian = GENERATE(false, true);
   std::string bytes = big_endian ? "\xfe\xff" : "\xff\xfe";
-  for (const char letter : "1 2\r\n2 3\r\n3 1\r\n3 4\r\n"s)
+  for (const char letter : "1 2\r\n2 3\r\n3 1\r\n3 4\r\n"s) {
     bytes += big_endian ? "\0"s + letter : letter + "\0"s;
+  }
   const temporary_file file(bytes);
   check_is_paw(support::read_graph(file.path()));
 }

@@ -24,7 +24,7 @@ struct run_statistics {
   std::uint64_t resident_waves = 0;  ///< Those of them that ran in a resident block or cluster.
   std::uint64_t launches = 0;  ///< Child grids: the user's kernels, and those that ran bodies.
   std::uint64_t runtime_copies = 0;      ///< Copies made by the device runtime's `cudaMemcpyAsync`.
-  std::size_t peak_workspace_bytes = 0;  ///< The smallest workspace that holds the run's peak.
+  std::size_t peak_workspace_bytes = 0;  ///< A workspace just large enough for the run.
 };
 
 /// Starts runs on the GPU that was current when it was made, and reports their faults.

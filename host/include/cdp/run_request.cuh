@@ -77,8 +77,9 @@ class run_request {
                                   const Arguments&... arguments) const {
     const detail::problem found =
         shape.covers_nothing() ? detail::problem{} : detail::check_shape(shape);
-    if (found.what != detail::cause::none)
+    if (found.what != detail::cause::none) {
       throw detail::to_error(found, detail::verb::run_kernel, shape.where());
+    }
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(shape.where());
     if (status == cudaSuccess && !shape.covers_nothing()) {

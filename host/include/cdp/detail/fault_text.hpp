@@ -156,10 +156,12 @@ inline error to_error(const fault_report& report, const fault_setting& setting) 
   const explanation why = explain(report, setting);
   error_facts facts = facts_at(why.kind, where);
   facts.wave = report.wave;
-  if (report.found.what == cause::user_failure)
+  if (report.found.what == cause::user_failure) {
     facts.user_code = static_cast<int>(report.found.value);
-  if (report.found.what == cause::runtime_refused)
+  }
+  if (report.found.what == cause::runtime_refused) {
     facts.status = static_cast<cudaError_t>(report.found.value);
+  }
 
   std::string message = std::string(name_of(report.called)) + " at " + place_text(where) +
                         " (wave " + std::to_string(report.wave) + "): " + why.text;

@@ -77,8 +77,9 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
     const lane_group group{__activemask()};
     const Units through = group.inclusive_sum(units);
     u64 before = 0;
-    if (group.is_last())
+    if (group.is_last()) {
       before = atomicAdd(&run->queues[queue].counter, (u64{through} << slot_bits) + group.size());
+    }
     before = group.from_last(before);
     const unsigned slot = static_cast<unsigned>(before & slot_mask) + group.rank();
     const u64 end_unit = (before >> slot_bits) + through;

@@ -28,8 +28,9 @@ __host__ __device__ inline problem check_shape(const shape& given) {
   if (grid.x > max_grid_x) return {cause::grid_too_wide, grid.x, max_grid_x};
   const unsigned height = grid.y > grid.z ? grid.y : grid.z;
   if (height > max_grid_yz) return {cause::grid_too_tall, height, max_grid_yz};
-  if (given.shared_bytes() > max_shared_bytes)
+  if (given.shared_bytes() > max_shared_bytes) {
     return {cause::too_much_shared, given.shared_bytes()};
+  }
   return {};
 }
 

@@ -20,8 +20,9 @@ __device__ __forceinline__ unsigned nth_set_bit(unsigned bits, unsigned n) {
   unsigned position = 0;
 #pragma unroll
   for (unsigned step = warp_lanes / 2; step != 0; step /= 2) {
-    if (static_cast<unsigned>(__popc(bits & ((1U << (position + step)) - 1))) <= n)
+    if (static_cast<unsigned>(__popc(bits & ((1U << (position + step)) - 1))) <= n) {
       position += step;
+    }
   }
   return position;
 }

@@ -69,8 +69,8 @@ __device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, uns
 __device__ __forceinline__ unsigned await_page(run_state* run, unsigned queue, unsigned index) {
   if (index >= run->layout.pool_pages) return no_page;
   const unsigned* entry = page_table(run, queue) + index;
-  unsigned page =
-      load_cached(entry);  // An entry is written once, so a cached one is right or unmapped.
+  // An entry is written once, so a cached one is right or unmapped.
+  unsigned page = load_cached(entry);
   if (page == unmapped_page) page = load_fresh(entry);
   while (page == unmapped_page) {
     __nanosleep(200);  // Thousands of warps may be waiting on the line that the mapper must write.

@@ -103,9 +103,8 @@ struct alignas(128) run_state {
   open_queue queues[open_queues];
 
   alignas(128) unsigned pages_in_use;  // During a wave, it runs on past the pool's size.
-  unsigned
-      pages_refused;  // Past the end of a page table. Counted for the size that an error suggests.
-  unsigned faulted;   // Stays set until the host clears the workspace.
+  unsigned pages_refused;              // Past a table's end; for the size an error suggests.
+  unsigned faulted;                    // Stays set until the host clears the workspace.
   unsigned leave_resident[resident_banks];
 
   /// For each resident queue, the record that holds each 32nd item: it saves readers a search.

@@ -19,8 +19,9 @@ template <class Body>
 __device__ __forceinline__ void context::then(std::size_t count, const Body& body,
                                               source_location where) const {
   detail::check_body<Body>();
-  if (count != 0)
+  if (count != 0) {
     detail::enqueue_body<true>(site_, count, body, origin_of(detail::verb::then, where));
+  }
 }
 
 template <class Step>
