@@ -35,5 +35,17 @@ add_library(cdp_runtime INTERFACE)
 add_library(cdp::runtime ALIAS cdp_runtime)
 target_link_libraries(cdp_runtime INTERFACE cdp_cudadevrt)
 
+# Every program and shared library has its own cudadevrt, under the same symbols. If they are
+# exported, the dynamic linker sends all those copies' registrations to one of them, and the others'
+# kernels fail to launch with "invalid resource handle".
+if(NOT WIN32)
+  target_link_options(
+    cdp_runtime
+    INTERFACE
+      "$<DEVICE_LINK:-fvisibility=hidden>"
+      "$<HOST_LINK:LINKER:--exclude-libs=libcudadevrt.a>"
+  )
+endif()
+
 set_property(GLOBAL PROPERTY _CDP_NATIVE_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _cdp_enforce "${CMAKE_SOURCE_DIR}")

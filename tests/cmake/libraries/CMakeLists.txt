@@ -16,3 +16,13 @@ endfunction()
 add_part(from_static STATIC 1)
 add_part(from_first_shared SHARED 2)
 add_part(from_second_shared SHARED 3)
+
+# An exported cudadevrt breaks only launches, so this finds it where there is no GPU.
+add_custom_command(
+  TARGET app
+  POST_BUILD
+  COMMAND
+    sh -c "! nm -D \"$@\" | grep cuda_device_runtime" sh $<TARGET_FILE:app>
+    $<TARGET_FILE:from_first_shared>
+  VERBATIM
+)
