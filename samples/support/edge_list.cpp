@@ -101,6 +101,15 @@ graph parse_edge_list(text_rows rows) {
   text_rows typical = rows;  // The second row if there is one, since the first may be counts.
   if (!typical.next_data()) typical = first;
 
+  // A title and a header can be as wide as the data. More such rows are data.
+  const auto is_as_wide = [&](const text_rows& row) { return row.size() == typical.size(); };
+  if (std::count_if(preamble.begin(), preamble.end(), is_as_wide) > 2) {
+    std::find_if(preamble.begin(), preamble.end(), is_as_wide)
+        ->refuse(
+            "this looks like an edge between names. Number the vertices, or put '#' before a "
+            "title.");
+  }
+
   id_columns columns;
   if (!preamble.empty()) {
     const text_rows header = preamble.back().split_like(typical);

@@ -43,6 +43,7 @@ endfunction()
 _cdp_add_project_test("the README's example" readme)
 _cdp_add_project_test("raw code on cdp::runtime alone" raw)
 _cdp_add_project_test("static and shared libraries in a C++ program" libraries)
+_cdp_add_project_test("a library built for an older architecture" mixed)
 
 _cdp_add_project_test(
   "a virtual architecture alone is refused" architectures

@@ -82,7 +82,8 @@ TEST_CASE("Matrix Market and DIMACS give the same graph") {
 TEST_CASE("a bad file is refused with its line and the cause") {
   const std::string sparse = banner("coordinate real general");
   const refusal bad = GENERATE_COPY(
-      refusal{"", 1, "no edges"}, refusal{"alice bob\nbob carol\n", 1, "no edges"},
+      refusal{"", 1, "no edges"}, refusal{"a b\nb c\nc d\n1 2\n", 1, "an edge between names"},
+      refusal{"alice bob\nbob carol\n", 1, "no edges"},
       refusal{"1 2\n\n2 x\n", 3, "the second vertex is 'x'"},
       refusal{"1 x\n2 3\n3 4\n", 1, "an edge with a bad id"},
       refusal{"1 2\n3\n", 2, "the second vertex is missing"},

@@ -59,7 +59,7 @@ __device__ inline problem issue_drain(run_state* run, const workspace_layout& la
                                       const closed_queue& queue, bool resident) {
   drain_parameters parameters{run, view_of(layout, queue), 0, 0};
   const void* kernel = resident ? queue.type.resident_kernel : queue.type.wide_kernel;
-  unsigned blocks = resident_blocks;
+  unsigned blocks = resident_grid;
   unsigned threads = wide_threads;
   if (resident) {
     cudaFuncAttributes attributes;

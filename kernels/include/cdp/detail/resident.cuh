@@ -7,16 +7,19 @@
 
 // By the macro, not by the device: code built for sm_80 also runs on later GPUs.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-#define CDP_DETAIL_RESIDENT_BLOCKS 8
-#define CDP_DETAIL_RESIDENT_CLUSTER __cluster_dims__(CDP_DETAIL_RESIDENT_BLOCKS, 1, 1)
+#define CDP_DETAIL_HAS_CLUSTERS 1
+#define CDP_DETAIL_RESIDENT_CLUSTER __cluster_dims__(resident_grid, 1, 1)
 #else
-#define CDP_DETAIL_RESIDENT_BLOCKS 1
+#define CDP_DETAIL_HAS_CLUSTERS 0
 #define CDP_DETAIL_RESIDENT_CLUSTER
 #endif
 
 namespace cdp::detail {
 
-constexpr unsigned resident_blocks = CDP_DETAIL_RESIDENT_BLOCKS;
+/// The scheduler and a body may be built for different architectures, so the scheduler always
+/// launches a cluster's worth of blocks, and the kernel decides how many of them stay.
+constexpr unsigned resident_grid = 8;
+constexpr unsigned resident_blocks = CDP_DETAIL_HAS_CLUSTERS != 0 ? resident_grid : 1;
 constexpr unsigned max_resident_threads = resident_blocks == 1 ? 1024 : 512;
 
 /// A wave of more items gains more from the whole GPU than a launch costs.
@@ -28,7 +31,7 @@ constexpr unsigned max_resident_turns = 1U << 30;
 
 /// Also makes every thread's earlier writes visible to all the others.
 __device__ __forceinline__ void resident_barrier() {
-#if CDP_DETAIL_RESIDENT_BLOCKS > 1
+#if CDP_DETAIL_HAS_CLUSTERS
   asm volatile("barrier.cluster.arrive.release;\n\tbarrier.cluster.wait.acquire;" ::: "memory");
 #else
   __syncthreads();
@@ -53,7 +56,7 @@ __device__ __forceinline__ std::uint16_t* step_owners(run_state* run, unsigned q
 /// Notes which steps of the next turn begin in a record just appended to a resident queue.
 __device__ __forceinline__ void note_steps(const task_site& site, bool joins,
                                            const reservation& place, unsigned count) {
-  if (place.first_unit + count > narrow_items) return;  // The next wave will not be resident.
+  if (place.first_unit + count > max_narrow_items) return;  // The next wave will not be resident.
   std::uint16_t* owners = step_owners(site.run, resident_queue(site.turn, joins));
   const auto first = static_cast<unsigned>(place.first_unit);
 #pragma unroll 1
@@ -61,6 +64,25 @@ __device__ __forceinline__ void note_steps(const task_site& site, bool joins,
        ++step) {
     owners[step] = static_cast<std::uint16_t>(place.slot);
   }
+}
+
+__device__ __forceinline__ void clear_bank(run_state* run, unsigned turn) {
+  run->queues[resident_queue(turn, false)].counter = 0;
+  run->queues[resident_queue(turn, true)].counter = 0;
+}
+
+/// Leaves what the last turn appended as open queues, for the scheduler. For one thread.
+__device__ __forceinline__ void hand_back(run_state* run, unsigned last_turn) {
+  for (unsigned side = 0; side < 2; ++side) {
+    const bool joins = side == 1;
+    queue_type& type = run->queues[resident_queue(last_turn, joins)].type;
+    type = run->layout.stack[run->schedule.stack_size - 1].type;
+    type.joins = joins;
+    type.tiled = false;
+  }
+  for (unsigned later = 1; later < resident_banks; ++later) clear_bank(run, last_turn + later);
+  run->schedule.totals.waves += last_turn;
+  run->schedule.totals.resident_waves += last_turn;
 }
 
 /// `Tag::type` is the body; see `body_queue_type`.
@@ -73,14 +95,11 @@ __device__ __forceinline__ void note_steps(const task_site& site, bool joins,
 /// asks how many threads the kernel can have.
 template <class Tag>
 __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameters parameters) {
+  if (resident_blocks == 1 && blockIdx.x != 0) return;
   using body = typename Tag::type;
   run_state* run = parameters.run;
   const bool leads = blockIdx.x == 0 && threadIdx.x == 0;
   const unsigned pool_pages = run->layout.pool_pages;
-  const auto clear_bank = [run](unsigned turn) {
-    run->queues[resident_queue(turn, false)].counter = 0;
-    run->queues[resident_queue(turn, true)].counter = 0;
-  };
 
   // Neighbouring steps go to different blocks, so that a small wave uses every multiprocessor.
   const unsigned own_step =
@@ -92,7 +111,7 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
   const std::uint16_t* owners = nullptr;  // The scheduler's queue has none.
   unsigned first = 0;
   for (;; ++site.turn) {
-    if (leads) clear_bank(site.turn + 1);
+    if (leads) clear_bank(run, site.turn + 1);
 
     const auto items = static_cast<unsigned>(queue.items());
     for (unsigned begin = own_step * warp_lanes; begin < items; begin += stride) {
@@ -130,22 +149,10 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
     }
   }
 
-  if (leads) {
-    // What the last turn appended stays open, for the scheduler.
-    for (unsigned side = 0; side < 2; ++side) {
-      const bool joins = side == 1;
-      queue_type& type = run->queues[resident_queue(site.turn, joins)].type;
-      type = run->layout.stack[run->schedule.stack_size - 1].type;
-      type.joins = joins;
-      type.tiled = false;
-    }
-    for (unsigned later = 1; later < resident_banks; ++later) clear_bank(site.turn + later);
-    run->schedule.totals.waves += site.turn;
-    run->schedule.totals.resident_waves += site.turn;
-  }
+  if (leads) hand_back(run, site.turn);
 }
 
 }  // namespace cdp::detail
 
-#undef CDP_DETAIL_RESIDENT_BLOCKS
+#undef CDP_DETAIL_HAS_CLUSTERS
 #undef CDP_DETAIL_RESIDENT_CLUSTER
