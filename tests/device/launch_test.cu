@@ -20,6 +20,15 @@ __global__ void take_arguments(char small, double* out, short medium, wide_argum
 __device__ unsigned calls_without_arguments;
 __global__ void take_nothing() { ++calls_without_arguments; }
 
+/// With a pointer, the 4096 bytes that a child may take. Its record fills more than half a page.
+struct largest_argument {
+  unsigned words[1022];
+};
+
+__global__ void add_ends(unsigned* out, largest_argument largest) {
+  *out = largest.words[0] + largest.words[1021];
+}
+
 __constant__ unsigned constant_word = 77;
 __global__ void copy_word(unsigned* to, const unsigned* from) { *to = *from; }
 
@@ -81,6 +90,20 @@ TEST_CASE_METHOD(with_gpu, "arguments convert to the child's parameters and keep
   unsigned calls = 0;
   cdp::check(cudaMemcpyFromSymbol(&calls, calls_without_arguments, sizeof calls));
   CHECK(calls == 1);
+}
+
+TEST_CASE_METHOD(with_gpu, "the largest parameters arrive whole") {
+  const device_array<unsigned> out(300);
+  gpu.run(300, [to = out.data()] __device__(cdp::context ctx, std::size_t i) {
+    largest_argument largest{};
+    largest.words[0] = i;
+    largest.words[1021] = 1000 * i + 1;
+    ctx.launch(add_ends, {1, 1}, to + i, largest);
+  });
+  gpu.wait();
+  std::vector<unsigned> expected(300);
+  for (unsigned i = 0; i < expected.size(); ++i) expected[i] = 1001 * i + 1;
+  out.require_equals(expected);
 }
 
 TEST_CASE_METHOD(with_gpu, "a child can be given constant memory") {
