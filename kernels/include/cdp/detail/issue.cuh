@@ -24,7 +24,7 @@ __device__ inline problem as_problem(cudaError_t status) {
                                : problem{cause::runtime_refused, static_cast<u64>(status)};
 }
 
-/// `parameters` is 8-byte aligned, and readable up to a multiple of 8 bytes.
+/// `parameters` is 4-byte aligned.
 __device__ inline problem launch_grid(const void* kernel, dim3 grid, dim3 block,
                                       unsigned shared_bytes, const void* parameters, unsigned bytes,
                                       cudaStream_t stream) {
