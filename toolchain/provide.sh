@@ -64,3 +64,9 @@ find_cuda() {
   provide cuda "the CUDA Toolkit, 12.0 or later," "cuda-version<=$version" "cuda-nvcc>=12.0" cuda-cudart-dev cuda-cudart-static cuda-cccl
   export CUDACXX=$deps/cuda/bin/nvcc
 }
+
+# The CMake tests look inside programs with it. Without it they check the rest, so it is optional.
+find_cuobjdump() {
+  has cuobjdump || [ -x "$(dirname "$CUDACXX")/cuobjdump" ] || (provide cuobjdump cuobjdump cuda-cuobjdump) ||
+    echo "cdpkit: going on without cuobjdump; the tests will not look for kernels inside programs"
+}

@@ -1,5 +1,9 @@
 // The part of cdpkit that is plain C++ and needs no dynamic parallelism: errors and device queries.
 #pragma once
 
+#if !defined(__CUDACC__) && __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error "cdpkit needs C++17: link cdp::memory, or compile with -std=c++17."
+#endif
+
 #include <cdp/devices.hpp>
 #include <cdp/error.hpp>

@@ -1,0 +1,11 @@
+# Copies the one file of toolchain/ that the case's options name, and lets it set the architectures.
+if(OPTIONS MATCHES "--toolchain=([^;]+)")
+  file(COPY "${repository}/toolchain/${CMAKE_MATCH_1}" DESTINATION "${FOLDER}/source")
+else()
+  file(COPY "${repository}/toolchain/CMakePresets.json" DESTINATION "${FOLDER}/source")
+endif()
+set(own_architectures TRUE)
+set(build_type "")
+if(OPTIONS MATCHES "=debug")
+  set(config Debug)
+endif()

@@ -1,0 +1,2 @@
+# A second find_package, from another directory.
+find_package(cdpkit REQUIRED)

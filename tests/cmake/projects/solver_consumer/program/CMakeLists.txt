@@ -1,0 +1,10 @@
+find_package(solver REQUIRED)
+add_executable(app ${SOURCES}/main.cpp)
+target_compile_definitions(app PRIVATE "PARTS=RUN(a)")
+target_link_libraries(app PRIVATE solver::solver)
+
+get_target_property(separable solver::solver CUDA_SEPARABLE_COMPILATION)
+get_target_property(architectures solver::solver CUDA_ARCHITECTURES)
+if(NOT separable OR NOT architectures)
+  message(FATAL_ERROR "The package should carry these: ${separable}, ${architectures}")
+endif()

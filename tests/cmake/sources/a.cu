@@ -1,0 +1,3 @@
+#include "part.cuh"
+
+extern "C" int a() { return run_part<'a'>(); }

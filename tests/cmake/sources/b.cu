@@ -1,0 +1,3 @@
+#include "part.cuh"
+
+extern "C" int b() { return run_part<'b'>(); }

@@ -1,0 +1,3 @@
+#include "part.cuh"
+
+extern "C" int c() { return run_part<'c'>(); }
