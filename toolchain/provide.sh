@@ -65,8 +65,11 @@ find_cuda() {
   export CUDACXX=$deps/cuda/bin/nvcc
 }
 
-# The CMake tests look inside programs with it. Without it they check the rest, so it is optional.
+# The CMake tests look inside programs with it, and it must be of the toolkit's major version.
 find_cuobjdump() {
-  has cuobjdump || [ -x "$(dirname "$CUDACXX")/cuobjdump" ] || (provide cuobjdump cuobjdump cuda-cuobjdump) ||
+  local version
+  version=$(nvcc_version "$CUDACXX" | cut -d. -f1)
+  [ -x "$(dirname "$CUDACXX")/cuobjdump" ] ||
+    (provide "cuobjdump-$version" cuobjdump "cuda-cuobjdump=$version") ||
     echo "cdpkit: going on without cuobjdump; the tests will not look for kernels inside programs"
 }

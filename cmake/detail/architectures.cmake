@@ -80,7 +80,14 @@ endfunction()
 # _cdp_covers(<result> <target> <codes> <sm> <lto>)
 #
 # Whether <target>'s linker finds code for <sm> among <codes>. True if it cannot be asked.
-function(_cdp_covers result target codes sm lto)
+function(
+  _cdp_covers
+  result
+  target
+  codes
+  sm
+  lto
+)
   set(${result} TRUE PARENT_SCOPE)
   if(sm IN_LIST codes OR "${sm}-real" IN_LIST codes)
     return()

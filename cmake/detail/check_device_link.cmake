@@ -91,7 +91,12 @@ function(_cdp_check_link_settings target parts)
   # Without this policy, the option that hides cudadevrt never reaches the device link.
   get_property(policy GLOBAL PROPERTY _CDP_DEVICE_LINK_POLICY)
   _cdp_variable(minimum ${target} CMAKE_MINIMUM_REQUIRED_VERSION)
-  if(type MATCHES "^(SHARED|MODULE)" AND NOT WIN32 AND NOT policy STREQUAL "NEW" AND minimum VERSION_LESS 3.18)
+  if(
+    type MATCHES "^(SHARED|MODULE)"
+    AND NOT WIN32
+    AND NOT policy STREQUAL "NEW"
+    AND minimum VERSION_LESS 3.18
+  )
     _cdp_refuse(
       "'${target}' is a shared library made under the policies of CMake ${minimum}, so it would "
       "export its cudadevrt, and break launches from others in the same process. Before the target "

@@ -104,7 +104,16 @@ function(_cdp_decide result)
     string(REPLACE "," ";" upper "${upper}")
     set(condition actual IN_LIST upper)
   elseif(name STREQUAL "COMPILE_LANG_AND_ID")
-    set(condition first MATCHES "^CUDA$" AND arguments MATCHES "NVIDIA")
+    set(
+      condition
+      first
+      MATCHES
+      "^CUDA$"
+      AND
+      arguments
+      MATCHES
+      "NVIDIA"
+    )
   elseif(name STREQUAL "COMPILE_LANGUAGE" AND arguments)
     set(condition arguments MATCHES "CUDA")
   elseif(name STREQUAL "PLATFORM_ID" AND arguments)

@@ -3,7 +3,7 @@
 # The way in for both add_subdirectory and find_package: finds the toolkit, defines the targets, and
 # schedules the checks. If it cannot, it says why in <result>. A second call adds nothing.
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 3.25...3.31)
 include("${CMAKE_CURRENT_LIST_DIR}/../cdp_enable.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/define_targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/enforce.cmake")
@@ -16,7 +16,11 @@ function(_cdp_load result)
     return()
   endif()
 
-  if(NOT CMAKE_CXX_COMPILER_LOADED AND NOT CMAKE_C_COMPILER_LOADED AND NOT CMAKE_CUDA_COMPILER_LOADED)
+  if(
+    NOT CMAKE_CXX_COMPILER_LOADED
+    AND NOT CMAKE_C_COMPILER_LOADED
+    AND NOT CMAKE_CUDA_COMPILER_LOADED
+  )
     string(
       CONCAT ${result}
       "cdpkit: no language is enabled where cdpkit is added, so the CUDA Toolkit cannot be found. "
@@ -30,6 +34,8 @@ function(_cdp_load result)
     set(CMAKE_C_COMPILER "")
     set(CMAKE_CXX_COMPILER "")
   endif()
+  # The compiler's own libraries first: FindCUDAToolkit prefers any copy in a system folder.
+  list(PREPEND CMAKE_LIBRARY_PATH ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
   find_package(CUDAToolkit QUIET)
   set(version "${CUDAToolkit_VERSION}")
   if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA" AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS version)
@@ -50,25 +56,22 @@ function(_cdp_load result)
   endif()
 
   find_library(
-    CDP_CUDADEVRT_LIBRARY
+    _cdp_cudadevrt
     cudadevrt
-    HINTS "${CUDAToolkit_LIBRARY_DIR}" ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES}
+    HINTS ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES} "${CUDAToolkit_LIBRARY_DIR}" NO_CACHE
     NO_DEFAULT_PATH
     NO_CMAKE_FIND_ROOT_PATH
   )
-  mark_as_advanced(CDP_CUDADEVRT_LIBRARY)
-  if(NOT EXISTS "${CDP_CUDADEVRT_LIBRARY}")
+  if(NOT _cdp_cudadevrt)
     string(
       CONCAT ${result}
-      "cdpkit: cudadevrt, which launches from the device need, is missing: CDP_CUDADEVRT_LIBRARY "
-      "is \"${CDP_CUDADEVRT_LIBRARY}\". Install the toolkit's static runtime in "
-      "${CUDAToolkit_LIBRARY_DIR}, or configure with:\n"
-      "  -DCDP_CUDADEVRT_LIBRARY=/path/to/libcudadevrt.a"
+      "cdpkit: the CUDA Toolkit has no cudadevrt in ${CUDAToolkit_LIBRARY_DIR}, and launches from "
+      "the device need it. Install the toolkit's static runtime."
     )
     return(PROPAGATE ${result})
   endif()
 
-  _cdp_define_targets("${CDP_CUDADEVRT_LIBRARY}" ${ARGN})
+  _cdp_define_targets("${_cdp_cudadevrt}" ${ARGN})
   set_property(GLOBAL PROPERTY _CDP_TOOLKIT_VERSION "${CUDAToolkit_VERSION}")
   set_property(GLOBAL PROPERTY _CDP_DEVICE_LINK_POLICY "${_cdp_device_link_policy}")
   # Deferred twice, so that it also follows the calls that the project itself defers.

@@ -13,8 +13,7 @@ function(_cdp_remember_imported)
   get_directory_property(targets IMPORTED_TARGETS)
   set(
     properties
-    TYPE
-    IMPORTED
+    TYPE IMPORTED
     CDP_DEVICE_CODE
     CUDA_ARCHITECTURES
     CUDA_RESOLVE_DEVICE_SYMBOLS

@@ -10,7 +10,11 @@ include("${CMAKE_CURRENT_LIST_DIR}/properties.cmake")
 #
 # Sets `nvcc` (a command), `cudadevrt`, `folder` (for scratch files) and `toolkit` (a cache key).
 macro(_cdp_trial_setup target)
-  foreach(name IN ITEMS COMPILER COMPILER_VERSION HOST_COMPILER SIMULATE_ID FLAGS)
+  foreach(
+    name
+    IN
+    ITEMS COMPILER COMPILER_VERSION HOST_COMPILER SIMULATE_ID FLAGS
+  )
     _cdp_variable(cuda_${name} ${target} CMAKE_CUDA_${name})
   endforeach()
   set(nvcc "${cuda_COMPILER}" -Wno-deprecated-gpu-targets)
@@ -90,12 +94,12 @@ function(_cdp_trial_link result target)
   if(outcome STREQUAL "")
     message(VERBOSE "cdpkit: trying to link ${arg_CODE} for sm_${arg_FOR}")
     set(status 0)
-    if(NOT EXISTS "${folder}/${object}.fatbin")
-      _cdp_run_nvcc(-rdc=true -fatbin ${compile} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/trial.cu" -o ${object}.fatbin)
+    if(NOT EXISTS "${folder}/${object}.o")
+      _cdp_run_nvcc(-rdc=true -c ${compile} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/trial.cu" -o ${object}.o)
       set(outcome untried)
     endif()
     if(status EQUAL 0)
-      _cdp_run_nvcc(-dlink -cubin ${link} ${object}.fatbin "${cudadevrt}" -o linked.cubin)
+      _cdp_run_nvcc(-dlink -cubin ${link} ${object}.o "${cudadevrt}" -o linked.cubin)
       set(outcome failed)
     endif()
 

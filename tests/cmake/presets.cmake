@@ -2,7 +2,16 @@
 
 # _cdp_add_preset_cases(<name> <option of _cdp_add_case>...)
 function(_cdp_add_preset_cases name)
-  set(common without_cdpkit FRESH PREPARE copy_toolchain LINKED app:ab ${ARGN})
+  set(
+    common
+    without_cdpkit
+    FRESH
+    PREPARE
+    copy_toolchain
+    LINKED
+    app:ab
+    ${ARGN}
+  )
   _cdp_add_case("the preset ${name}" ${common} OPTIONS --preset=${name})
   _cdp_add_case("the toolchain file ${name}" ${common} OPTIONS --toolchain=${name}.cmake)
 endfunction()

@@ -3,6 +3,7 @@
 _cdp_add_case("a program" program LINKED app:ab)
 _cdp_add_case("a static library in a C++ program" solver LINKED app:a)
 _cdp_add_case("several static libraries" statics LINKED app:abc)
+_cdp_add_case("a library after cdp::runtime" link_order LINKED app:a)
 _cdp_add_case("object libraries" objects LINKED app:b libwrapper.so:a)
 _cdp_add_case("modules, and host LTO" modules LINKED libplain.so:a libbinding.so:ab)
 _cdp_add_case(
@@ -59,7 +60,11 @@ foreach(pair IN ITEMS 80:90 80-real:86 90:90a)
 endforeach()
 
 # Whether this toolkit has device LTO decides which of two cases can run; see refusals.cmake.
-file(GLOB libnvvm "${CMAKE_CUDA_COMPILER_LIBRARY_ROOT}/nvvm/*/*nvvm*" "${nvcc_folder}/../nvvm/*/*nvvm*")
+file(
+  GLOB libnvvm
+  "${CMAKE_CUDA_COMPILER_LIBRARY_ROOT}/nvvm/*/*nvvm*"
+  "${nvcc_folder}/../nvvm/*/*nvvm*"
+)
 set(has_lto "")
 set(lacks_lto "this toolkit has no libnvvm, which device LTO needs")
 if(libnvvm)

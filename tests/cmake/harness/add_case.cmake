@@ -25,11 +25,36 @@ include_guard(GLOBAL)
 set(harness "${CMAKE_CURRENT_LIST_DIR}")
 cmake_path(SET repository NORMALIZE "${harness}/../../..")
 cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH nvcc_folder)
-find_program(CDP_CUOBJDUMP cuobjdump HINTS "${nvcc_folder}" "${repository}/.deps/cuobjdump/bin")
-mark_as_advanced(CDP_CUOBJDUMP)
+string(REGEX MATCH "^[0-9]+" toolkit "${CMAKE_CUDA_COMPILER_VERSION}")
+find_program(
+  cuobjdump
+  cuobjdump
+  PATHS "${nvcc_folder}" "${repository}/.deps/cuobjdump-${toolkit}/bin"
+  NO_DEFAULT_PATH
+  NO_CACHE
+)
+if(NOT cuobjdump)
+  message(STATUS "cdpkit: no cuobjdump of CUDA ${toolkit}, so no test looks inside programs")
+endif()
 set(flags FRESH)
-set(values LINE SKIP REFUSED WARNS BUILD_FAILS COMMANDS_MATCH ONLY)
-set(lists OPTIONS ENVIRONMENT FOR PREPARE LINKED)
+set(
+  values
+  LINE
+  SKIP
+  REFUSED
+  WARNS
+  BUILD_FAILS
+  COMMANDS_MATCH
+  ONLY
+)
+set(
+  lists
+  OPTIONS
+  ENVIRONMENT
+  FOR
+  PREPARE
+  LINKED
+)
 
 function(_cdp_add_case name project)
   cmake_parse_arguments(PARSE_ARGV 2 case "${flags}" "${values}" "${lists}")
@@ -46,11 +71,16 @@ function(_cdp_add_case name project)
   set(case_GENERATOR "${CMAKE_GENERATOR}")
   set(case_CXX "${CMAKE_CXX_COMPILER}")
   set(case_NVCC "${CMAKE_CUDA_COMPILER}")
-  set(case_CUOBJDUMP "${CDP_CUOBJDUMP}")
+  set(case_CUOBJDUMP "${cuobjdump}")
 
   # In a file, because a command line would not keep the semicolons and brackets.
   set(settings "")
-  foreach(key IN LISTS flags values lists ITEMS PROJECT FOLDER SEED GENERATOR CXX NVCC CUOBJDUMP)
+  foreach(
+    key
+    IN
+    LISTS flags values lists
+    ITEMS PROJECT FOLDER SEED GENERATOR CXX NVCC CUOBJDUMP
+  )
     string(APPEND settings "set(${key} [==[${case_${key}}]==])\n")
   endforeach()
   file(WRITE "${case_FOLDER}.cmake" "${settings}")

@@ -12,7 +12,10 @@ file(REMOVE_RECURSE "${FOLDER}")
 file(COPY "${tests}/projects/${PROJECT}/" DESTINATION "${FOLDER}/source")
 file(COPY "${tests}/sources" DESTINATION "${FOLDER}")
 file(WRITE "${FOLDER}/last.cmake" "${LINE}\n")
-file(WRITE "${FOLDER}/first.cmake" "include_guard(GLOBAL)\ncmake_language(DEFER CALL include [[${FOLDER}/last.cmake]])\n")
+file(
+  WRITE "${FOLDER}/first.cmake"
+  "include_guard(GLOBAL)\ncmake_language(DEFER CALL include [[${FOLDER}/last.cmake]])\n"
+)
 unset(ENV{CUDAARCHS})
 foreach(setting IN LISTS ENVIRONMENT)
   list(APPEND launcher "${CMAKE_COMMAND}" -E env "${setting}")

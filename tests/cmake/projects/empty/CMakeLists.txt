@@ -2,4 +2,4 @@
 cmake_minimum_required(VERSION 3.25)
 project(empty LANGUAGES CXX CUDA)
 
-find_package(CUDAToolkit REQUIRED)
+find_package(Threads REQUIRED)

@@ -9,7 +9,10 @@ target_link_libraries(settings INTERFACE "$<BUILD_INTERFACE:$<TARGET_NAME_IF_EXI
 add_library(first STATIC ${SOURCES}/a.cu)
 add_library(second STATIC ${SOURCES}/b.cu)
 target_link_libraries(first PRIVATE "$<IF:$<CONFIG:Other>,m,my::settings>" second)
-target_link_libraries(second PRIVATE "$<GENEX_EVAL:$<TARGET_PROPERTY:settings,INTERFACE_LINK_LIBRARIES>>" first)
+target_link_libraries(
+  second
+  PRIVATE "$<GENEX_EVAL:$<TARGET_PROPERTY:settings,INTERFACE_LINK_LIBRARIES>>" first
+)
 add_subdirectory(program)
 
 add_subdirectory("${CDPKIT}" cdpkit)

@@ -13,5 +13,8 @@ add_library(binding MODULE ${SOURCES}/a.cu ${SOURCES}/b.cu ${SOURCES}/forward.cp
 target_link_libraries(binding PRIVATE cdp::runtime host_lto)
 
 add_executable(app ${SOURCES}/load.cpp)
-target_compile_definitions(app PRIVATE "MODULES=\"$<TARGET_FILE:plain>\",\"$<TARGET_FILE:binding>\"")
+target_compile_definitions(
+  app
+  PRIVATE "MODULES=\"$<TARGET_FILE:plain>\",\"$<TARGET_FILE:binding>\""
+)
 target_link_libraries(app PRIVATE ${CMAKE_DL_LIBS})

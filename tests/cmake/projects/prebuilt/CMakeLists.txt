@@ -10,7 +10,10 @@ add_custom_target(
   BYPRODUCTS "${archive}"
 )
 add_library(prebuilt STATIC IMPORTED)
-set_target_properties(prebuilt PROPERTIES IMPORTED_LOCATION "${archive}" CUDA_ARCHITECTURES ${ARCHITECTURE})
+set_target_properties(
+  prebuilt
+  PROPERTIES IMPORTED_LOCATION "${archive}" CUDA_ARCHITECTURES ${ARCHITECTURE}
+)
 add_dependencies(prebuilt by_hand)
 cdp_enable(prebuilt)
 

@@ -4,7 +4,13 @@ add_subdirectory("${CDPKIT}" cdpkit)
 
 file(READ "${CDPKIT}/README.md" readme)
 string(REGEX MATCH "```cpp\n([^`]+)```" block "${readme}")
-string(REPLACE "int main() {" "int main() { if (cdp::why_no_gpu()) return 77;" code "${CMAKE_MATCH_1}")
+string(
+  REPLACE
+  "int main() {"
+  "int main() { if (cdp::why_no_gpu()) return 77;"
+  code
+  "${CMAKE_MATCH_1}"
+)
 file(WRITE "${CMAKE_BINARY_DIR}/app.cu" "${code}")
 
 add_executable(app "${CMAKE_BINARY_DIR}/app.cu")

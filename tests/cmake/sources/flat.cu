@@ -1,0 +1,2 @@
+// Device code that needs nothing from cudadevrt.
+__global__ void flat() {}
