@@ -48,10 +48,10 @@ endif()
 if(CDP_BUILD_SAMPLES OR CDP_BUILD_TESTS)
   add_subdirectory(samples)
 endif()
-if(CDP_BUILD_BENCH AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.2)
+if(CDP_BUILD_BENCH AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.4)
   message(
     STATUS
-    "cdpkit: cdp-bench is left out: it compares with CUB's batched copy, from CUDA 12.2"
+    "cdpkit: cdp-bench is left out: it compares with a graph's WHILE node, from CUDA 12.4"
   )
 elseif(CDP_BUILD_BENCH)
   add_subdirectory(bench)

@@ -21,6 +21,8 @@ struct variant {
   std::vector<setting> settings;
   /// That slows all dynamic parallelism, so such variants run last.
   bool grows_launch_pool = false;
+  /// In place of the case's own, for a floor that does simpler work.
+  std::function<bool()> verify = {};
 };
 
 /// A case with its input in place. Its functions keep that input alive.
@@ -36,7 +38,10 @@ struct bench_case {
 };
 
 std::vector<bench_case> loop_cases();
+std::vector<bench_case> reduce_cases();
+std::vector<bench_case> stage_cases();
 std::vector<bench_case> bfs_cases();
+std::vector<bench_case> pipeline_cases();
 std::vector<bench_case> cost_cases();
 
 struct measurement {

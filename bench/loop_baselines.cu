@@ -1,11 +1,10 @@
-#include <thrust/device_vector.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
 #include <cdp/memory.hpp>
 #include <cub/device/device_memcpy.cuh>
-#include <memory>
 
+#include "cub_variant.cuh"
 #include "loop_variants.cuh"
 
 namespace bench {
@@ -25,18 +24,10 @@ struct row_bytes {
   }
 };
 
-void batched_copy(const ragged_copy& job, void* storage, std::size_t& bytes, cudaStream_t stream) {
-  const thrust::counting_iterator<unsigned> rows(0);
-  cdp::check(cub::DeviceMemcpy::Batched(
-      storage, bytes,
-      thrust::make_transform_iterator(rows, row_start<const float>{job.offset, job.in}),
-      thrust::make_transform_iterator(rows, row_start<float>{job.offset, job.out}),
-      thrust::make_transform_iterator(rows, row_bytes{job.offset}), job.rows, stream));
-}
-
-__global__ void copy_serially(ragged_copy job) {
+__global__ void copy_serially(ragged_copy job, bool only_chosen) {
   const unsigned row = blockIdx.x * row_threads + threadIdx.x;
-  if (row < job.rows) copy_row(job.out, job.in, job.offset[row], job.offset[row + 1]);
+  if (row >= job.rows || (only_chosen && !is_chosen(row))) return;
+  copy_row(job.out, job.in, job.offset[row], job.offset[row + 1]);
 }
 
 }  // namespace
@@ -50,19 +41,19 @@ variant loop_floor(const ragged_copy& job, cudaStream_t stream) {
 }
 
 variant loop_cub(const ragged_copy& job, cudaStream_t stream) {
-  std::size_t needed = 0;
-  batched_copy(job, nullptr, needed, stream);
-  const auto storage = std::make_shared<thrust::device_vector<char>>(needed);
-  const auto run = [=] {
-    std::size_t bytes = storage->size();
-    batched_copy(job, storage->data().get(), bytes, stream);
-  };
-  return {"cub", {{"", run}}};
+  return cub_variant("cub", [=](void* storage, std::size_t& bytes) {
+    const thrust::counting_iterator<unsigned> rows(0);
+    return cub::DeviceMemcpy::Batched(
+        storage, bytes,
+        thrust::make_transform_iterator(rows, row_start<const float>{job.offset, job.in}),
+        thrust::make_transform_iterator(rows, row_start<float>{job.offset, job.out}),
+        thrust::make_transform_iterator(rows, row_bytes{job.offset}), job.rows, stream);
+  });
 }
 
-variant loop_serial(const ragged_copy& job, cudaStream_t stream) {
+variant loop_serial(const ragged_copy& job, bool only_chosen, cudaStream_t stream) {
   const auto run = [=] {
-    copy_serially<<<(job.rows - 1) / row_threads + 1, row_threads, 0, stream>>>(job);
+    copy_serially<<<(job.rows - 1) / row_threads + 1, row_threads, 0, stream>>>(job, only_chosen);
   };
   return {"serial", {{"", run}}};
 }

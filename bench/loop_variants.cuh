@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cases.hpp"
+#include "support/random.hpp"
 
 namespace bench {
 
@@ -16,6 +17,9 @@ struct ragged_copy {
 
 constexpr unsigned row_threads = 256;
 
+/// A random quarter of the rows.
+__host__ __device__ inline bool is_chosen(std::size_t row) { return support::random_bits(3, row) % 4 == 0; }
+
 /// One thread's plain loop.
 __device__ inline void copy_row(float* __restrict__ out, const float* __restrict__ in,
                                 unsigned begin, unsigned end) {
@@ -24,7 +28,7 @@ __device__ inline void copy_row(float* __restrict__ out, const float* __restrict
 
 variant loop_floor(const ragged_copy& job, cudaStream_t stream);
 variant loop_cub(const ragged_copy& job, cudaStream_t stream);
-variant loop_serial(const ragged_copy& job, cudaStream_t stream);
+variant loop_serial(const ragged_copy& job, bool only_chosen, cudaStream_t stream);
 
 /// `offset` is the host's copy.
 variant loop_raw_cdp(const ragged_copy& job, const std::vector<unsigned>& offset,

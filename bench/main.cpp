@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cdp/memory.hpp>
 #include <cstdio>
 #include <filesystem>
@@ -21,7 +22,7 @@ struct result {
 std::vector<bench::bench_case> cases_matching(const std::string& filter) {
   std::vector<bench::bench_case> chosen;
   std::string names;
-  for (const auto& family : {bench::loop_cases(), bench::bfs_cases(), bench::cost_cases()}) {
+  for (const auto& family : {bench::loop_cases(), bench::reduce_cases(), bench::stage_cases(), bench::bfs_cases(), bench::pipeline_cases(), bench::cost_cases()}) {
     for (const bench::bench_case& each : family) {
       if (each.name.find(filter) != std::string::npos) chosen.push_back(each);
       names += " " + each.name;
@@ -30,6 +31,8 @@ std::vector<bench::bench_case> cases_matching(const std::string& filter) {
   if (chosen.empty()) {
     throw support::bad_input("no case matches '" + filter + "'. The cases are:" + names);
   }
+  // The weak cases come from several families, and are listed together.
+  std::stable_partition(chosen.begin(), chosen.end(), [](const bench::bench_case& each) { return each.name.rfind("weak/", 0) != 0; });
   return chosen;
 }
 
@@ -42,11 +45,14 @@ std::vector<std::vector<result>> run_cases(const std::vector<bench::bench_case>&
   for (const bool last : {false, true}) {
     for (std::size_t i = 0; i < cases.size(); ++i) {
       if (!last) prepared.push_back(cases[i].prepare(stream));
+      bool is_needed_later = false;
       for (const bench::variant& way : prepared[i].variants) {
+        is_needed_later = is_needed_later || way.grows_launch_pool;
         if (way.grows_launch_pool != last) continue;
         std::cerr << "measuring " << cases[i].name << ' ' << way.name << '\n';
         results[i].push_back({cases[i].name, way.name, bench::measure(prepared[i], way, stream)});
       }
+      if (!is_needed_later) prepared[i] = {};
     }
   }
   prepared.clear();

@@ -53,7 +53,7 @@ measurement measure(const prepared_case& subject, const variant& way, cudaStream
     const auto run_once = [&] {
       subject.poison();
       const float ms = watch.time(each.run, stream);
-      all_verified = subject.verify() && all_verified;
+      all_verified = (way.verify ? way.verify() : subject.verify()) && all_verified;
       return ms;
     };
     run_once();

@@ -16,6 +16,12 @@ struct search {
   std::size_t rows;
 };
 
+/// True for the one thread that gives `vertex` its level.
+__device__ inline bool claim(const search& in, unsigned vertex, int depth) {
+  int& level = in.level[vertex];
+  return level == unreached && atomicCAS(&level, unreached, depth) == unreached;
+}
+
 /// Follows one edge of a vertex. The graph is the run's input, so a queued visit takes 8 bytes.
 struct visit {
   unsigned first_edge;
@@ -29,10 +35,7 @@ struct visit {
   __device__ void operator()(cdp::context ctx, std::size_t i) const {
     const auto& in = ctx.input<search>();
     const unsigned vertex = in.target[first_edge + i];
-    int& level = in.level[vertex];
-    if (level == unreached && atomicCAS(&level, unreached, depth) == unreached) {
-      expand(ctx, in, vertex, depth);
-    }
+    if (claim(in, vertex, depth)) expand(ctx, in, vertex, depth);
   }
 };
 

@@ -8,27 +8,6 @@ using cdp::error_kind;
 
 namespace {
 
-class test_stream {
- public:
-  test_stream() { cdp::check(cudaStreamCreateWithFlags(stream_.out(), cudaStreamNonBlocking)); }
-  [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
-
- private:
-  cdp::detail::owned_stream stream_;
-};
-
-/// Many wide waves, so that work that is wrongly let through would overtake it.
-struct slow_update {
-  count_t* value;
-  unsigned addend;
-  unsigned turns_left;
-  __device__ void operator()(cdp::context ctx, std::size_t i) const {
-    if (i != 0) return;
-    if (turns_left == 0) *value = *value * 10 + addend;
-    if (turns_left != 0) ctx.then(20000, slow_update{value, addend, turns_left - 1});
-  }
-};
-
 struct fails {
   __device__ void operator()(cdp::context ctx) const { ctx.fail(3); }
 };
@@ -44,17 +23,6 @@ struct launch_mark {
 
 __global__ void root_kernel(cdp::context ctx, unsigned* marks) { ctx.then(1, mark<>{marks}); }
 __global__ void __launch_bounds__(32) small_root(cdp::context /*ctx*/) {}
-
-template <class Call>
-cdp::error error_of(const Call& call) {
-  try {
-    call();
-  } catch (const cdp::error& error) {
-    return error;
-  }
-  FAIL("The call was expected to throw.");
-  std::abort();
-}
 
 }  // namespace
 
@@ -180,22 +148,45 @@ TEST_CASE_METHOD(with_gpu, "a launch that CUDA refuses leaves no error behind", 
 }
 
 TEST_CASE_METHOD(gpu_required, "a workspace larger than the GPU is refused", "[api-error]") {
-  const cdp::error refused = error_of([] { executor_with(std::size_t{1} << 40); });
+  if (free_device_bytes() >= std::size_t{256} << 30) SKIP("This GPU holds the largest workspace.");
+  const cdp::error refused = error_of([] { executor_with(std::size_t{256} << 30); });
   CHECK(refused.status() == cudaErrorMemoryAllocation);
   CHECK_THAT(refused.what(), ContainsSubstring("lower executor_options::workspace_bytes"));
 }
 
 TEST_CASE("a workspace below the minimum is refused without a GPU") {
   CHECK_THAT(error_of([] { executor_with(1000); }).what(),
-             ContainsSubstring("between 256 KiB and 1 TiB"));
+             ContainsSubstring("between 256 KiB and 256 GiB"));
 }
 
-TEST_CASE_METHOD(with_gpu, "a run cannot be captured in a graph") {
-  const test_stream stream;
-  cdp::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeThreadLocal));
-  CHECK(error_of([&] { gpu.on(stream.get()).run(fails{}); }).kind() == error_kind::bad_argument);
-  cudaGraph_t graph = nullptr;
-  cdp::check(cudaStreamEndCapture(stream.get(), &graph));
-  cdp::check(cudaGraphDestroy(graph));
-  require_usable(gpu);
+TEST_CASE_METHOD(gpu_required, "an executor keeps within the caller's workspace") {
+  const std::size_t offset = GENERATE(256, 3);
+  const device_array<byte> memory(mebibyte + 512, 0xa5);
+  cdp::executor_options options;
+  options.workspace = memory.data() + offset;
+  options.workspace_bytes = mebibyte;
+  {
+    cdp::executor gpu(options);
+    require_usable(gpu);
+    gpu.run(2000, [] __device__(cdp::context ctx, std::size_t i) {
+      byte* taken = i % 2 == 0 ? ctx.allocate<byte>(1000) : ctx.scratch<byte>(1000);
+      if (taken != nullptr) memset(taken, 1, 1000);
+    });
+    require_fault(gpu, error_kind::workspace_full, "the workspace of 1 MiB is full");
+  }
+  std::vector<byte> around = memory.read();
+  const auto first = around.begin() + static_cast<std::ptrdiff_t>(offset);
+  CHECK(std::count(first, first + mebibyte, 1) > 500000);
+  around.erase(first, first + mebibyte);
+  CHECK(around == std::vector<byte>(512, 0xa5));
+}
+
+TEST_CASE_METHOD(gpu_required, "a workspace in host memory is refused") {
+  std::vector<byte> memory(mebibyte);
+  cdp::executor_options options;
+  options.workspace = memory.data();
+  options.workspace_bytes = memory.size();
+  const cdp::error refused = error_of([&] { cdp::executor{options}; });
+  CHECK(refused.kind() == error_kind::bad_argument);
+  CHECK_THAT(refused.what(), ContainsSubstring("is not memory of GPU 0"));
 }

@@ -1,6 +1,4 @@
 // Each mistake reaches the host with its cause and its line, and the executor then runs again.
-#include <catch2/generators/catch_generators.hpp>
-
 #include "fixture.cuh"
 
 using Catch::Matchers::ContainsSubstring;

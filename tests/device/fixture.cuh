@@ -2,13 +2,19 @@
 #pragma once
 
 #include <algorithm>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cdp/testing.cuh>
 #include <cstdlib>
 #include <string>
 #include <vector>
 
+#include "support/random.hpp"
+
 using count_t = unsigned long long;
+using byte = unsigned char;
+
+constexpr std::size_t mebibyte = 1 << 20;
 
 /// Skips or fails the test, before the executor is made, where there is no GPU.
 struct gpu_required {
@@ -17,6 +23,12 @@ struct gpu_required {
 
 struct with_gpu : gpu_required {
   cdp::executor gpu;
+};
+
+/// Runs the test twice: as users ship, and in strict mode.
+struct in_both_modes : gpu_required {
+  bool strict = GENERATE(false, true);
+  cdp::executor gpu{strict ? cdp::testing::strict_options() : cdp::executor_options{}};
 };
 
 inline cdp::executor executor_with(std::size_t workspace_bytes) {
@@ -29,6 +41,29 @@ inline cdp::executor executor_with(std::size_t workspace_bytes) {
 inline std::size_t sized(std::size_t full, std::size_t small) {
   return std::getenv("CDP_TEST_SMALL") == nullptr ? full : small;
 }
+
+inline std::size_t free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cdp::check(cudaMemGetInfo(&free, &total));
+  return free;
+}
+
+/// Never 0, which is what guard bytes hold.
+inline std::vector<byte> random_bytes(std::size_t count) {
+  std::vector<byte> bytes(count);
+  for (std::size_t i = 0; i < count; ++i) bytes[i] = 1 + support::random_bits(1, i) % 255;
+  return bytes;
+}
+
+class test_stream {
+ public:
+  test_stream() { cdp::check(cudaStreamCreateWithFlags(stream_.out(), cudaStreamNonBlocking)); }
+  [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
+
+ private:
+  cdp::detail::owned_stream stream_;
+};
 
 template <class T>
 class device_array {
@@ -92,6 +127,30 @@ struct fork_and_join {
   }
 };
 
+/// Appends a decimal digit after many wide waves, so that work that is wrongly let through would
+/// overtake it.
+struct slow_update {
+  count_t* value;
+  unsigned addend;
+  unsigned turns_left;
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    if (i != 0) return;
+    if (turns_left == 0) *value = *value * 10 + addend;
+    if (turns_left != 0) ctx.then(20000, slow_update{value, addend, turns_left - 1});
+  }
+};
+
+template <class Call>
+cdp::error error_of(const Call& call) {
+  try {
+    call();
+  } catch (const cdp::error& error) {
+    return error;
+  }
+  FAIL("The call was expected to throw.");
+  std::abort();
+}
+
 inline void require_usable(cdp::executor& gpu) {
   const device_array<unsigned> marks(5000);
   gpu.run(fork_and_join{marks.data()});
@@ -108,4 +167,10 @@ inline cdp::error require_fault(cdp::executor& gpu, cdp::error_kind kind,
   CHECK_FALSE(fault.sticky());
   require_usable(gpu);
   return fault;
+}
+
+/// The size that a full workspace's message says to try.
+inline std::size_t suggested_bytes(const cdp::error& fault) {
+  const std::string message = fault.what();
+  return std::stoul(message.substr(message.rfind("try ") + 4)) * mebibyte;
 }

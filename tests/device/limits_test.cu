@@ -1,5 +1,4 @@
 // What happens at the ends of the workspace and of a wave's counters.
-#include <catch2/generators/catch_generators.hpp>
 #include <utility>
 
 #include "fixture.cuh"
@@ -7,8 +6,6 @@
 using cdp::error_kind;
 
 namespace {
-
-constexpr std::size_t mebibyte = 1 << 20;
 
 constexpr int queue_line = __LINE__ + 4;
 struct queue_one_each {
@@ -66,9 +63,7 @@ TEST_CASE_METHOD(gpu_required, "a full workspace is a fault that names a size th
   CHECK(fault.line() == queue_line);
   marks.require_all(0);
 
-  const std::string message = fault.what();
-  cdp::executor larger =
-      executor_with(std::stoul(message.substr(message.rfind("try ") + 4)) * mebibyte);
+  cdp::executor larger = executor_with(suggested_bytes(fault));
   larger.run(count, queue_one_each{marks.data()});
   larger.wait();
   marks.require_all(1);

@@ -1,6 +1,4 @@
 // A continuation starts after its wave and all that the wave forked, and sees their writes.
-#include <catch2/generators/catch_generators.hpp>
-
 #include "fixture.cuh"
 #include "support/random.hpp"
 

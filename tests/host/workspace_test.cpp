@@ -8,18 +8,21 @@ using namespace cdp::detail;
 TEST_CASE("a workspace's parts fit in it without overlap") {
   const std::size_t bytes =
       GENERATE(min_workspace_bytes, min_workspace_bytes + 1, std::size_t{1000003}, 256 * mebibyte);
-  const std::unique_ptr<char[]> memory(new char[bytes]);
-  const workspace_layout layout = plan_workspace(memory.get(), bytes);
+  const std::size_t misalignment = GENERATE(0, 1, 128, 255);
+  const std::unique_ptr<char[]> owned(new char[bytes + 2 * std::size_t{grain_bytes}]);
+  char* memory = reinterpret_cast<char*>(state_in(owned.get())) + misalignment;
+  const workspace_layout layout = plan_workspace(memory, bytes);
+  const char* start = reinterpret_cast<char*>(state_in(memory));
   const auto offset = [&](const void* part) {
-    return static_cast<std::size_t>(static_cast<const char*>(part) - memory.get());
+    return static_cast<std::size_t>(static_cast<const char*>(part) - start);
   };
 
+  CHECK(start >= memory);
   CHECK(offset(layout.stack) >= cleared_bytes(layout));
   CHECK(offset(layout.stack) % alignof(closed_queue) == 0);
   CHECK(offset(layout.ledger) >= offset(layout.stack + layout.pool_pages));
-  CHECK(offset(layout.ledger + layout.pool_pages) <=
-        std::size_t{layout.first_pool_page} * page_bytes);
-  CHECK((std::size_t{layout.first_pool_page} + layout.pool_pages) * page_bytes <= bytes);
+  CHECK(offset(layout.ledger + layout.pool_pages) <= std::size_t{layout.first_grain} * grain_bytes);
+  CHECK(std::size_t{layout.scratch_grain(0)} * grain_bytes <= offset(memory + bytes));
   CHECK(workspace_bytes_for(layout.pool_pages) <= bytes);
   CHECK(workspace_bytes_for(layout.pool_pages + 1) > bytes);
 }

@@ -12,13 +12,15 @@ namespace cdp {
 /// What went wrong. Later releases may add values.
 enum class error_kind : std::uint8_t {
   cuda,            ///< A CUDA call or a kernel failed; see `error::status()`.
-  bad_argument,    ///< A host call was given something that it cannot use.
+  bad_argument,    ///< A call was given something that it cannot use.
   bad_shape,       ///< A launch shape that the device, or that kernel, cannot run.
   bad_pointer,     ///< A null, local or shared pointer for another grid, or an overlapping copy.
   wrong_input,     ///< `context::input<T>()` in a run that has no input of type `T`.
   workspace_full,  ///< The message gives a `workspace_bytes` to try.
   limit_exceeded,  ///< One wave holds more than any workspace can; see docs/guide.md.
   user_failure,    ///< `context::fail`; see `error::user_code()`.
+  too_many_waves,  ///< The run reached `executor_options::max_waves`.
+  cancelled,  ///< `executor::cancel` stopped the run.
 };
 
 namespace detail {

@@ -2,29 +2,22 @@
 
 #include <cdp/detail/run_channel.hpp>
 #include <cdp/run_request.cuh>
+#include <cdp/executor_options.hpp>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <utility>
 
 namespace cdp {
-
-/// Set the members by name: later releases add more.
-struct executor_options {
-  /// Device memory for the queues of pending tasks, from 256 KiB to 1 TiB.
-  std::size_t workspace_bytes = 256 * detail::mebibyte;
-
-  /// Where runs go unless `on` says otherwise. Unset, the executor creates a stream, which is
-  /// ordered with the legacy default stream.
-  std::optional<cudaStream_t> stream;
-};
 
 struct run_statistics {
   std::uint64_t waves = 0;           ///< Waves after the root.
   std::uint64_t resident_waves = 0;  ///< Those of them that ran in a resident block or cluster.
   std::uint64_t launches = 0;  ///< Child grids: the user's kernels, and those that ran bodies.
-  std::uint64_t runtime_copies = 0;      ///< Copies made by the device runtime's `cudaMemcpyAsync`.
+  std::uint64_t runtime_copies = 0;  ///< Copies and fills made by the device runtime.
   std::size_t peak_workspace_bytes = 0;  ///< A workspace just large enough for the run.
+  std::uint64_t kernel_copies = 0;  ///< Copies and fills made by cdpkit's own code.
 };
 
 /// Starts runs on the GPU that was current when it was made, and reports their faults.
@@ -33,6 +26,9 @@ struct run_statistics {
 /// Every call that starts a run first throws any fault that has arrived and nobody has seen; that
 /// run is then not started. After a cdp::error the executor can run again, unless it is `sticky()`.
 ///
+/// A run on a stream that is being captured becomes part of the graph, and each replay counts as a
+/// run. The executor must outlive the graph's launches.
+///
 /// For one host thread at a time. Move-only. The destructor waits for the last run, and prints to
 /// standard error a fault that nobody has seen.
 class executor {
@@ -40,8 +36,7 @@ class executor {
   /// Throws cdp::error if the workspace cannot be had.
   explicit executor(const executor_options& options = {},
                     source_location where = source_location::current())
-      : channel_(std::make_unique<detail::run_channel>(options.workspace_bytes, options.stream,
-                                                       where)) {}
+      : channel_(std::make_unique<detail::run_channel>(options, where)) {}
 
   /// Starts a run whose root is `body(ctx, i)` or `body(i)` for each `i` in `[0, count)`.
   template <class Body>
@@ -56,11 +51,19 @@ class executor {
     on(stream()).run(step, where);
   }
 
+  /// Starts a run whose root is a block for each `i` in `[0, count)`; see `context::spawn_blocks`.
+  template <unsigned Threads, class Body>
+  void run_blocks(std::size_t count, const Body& body, std::size_t shared_bytes = 0,
+                  source_location where = source_location::current()) {
+    on(stream()).template run_blocks<Threads>(count, body, shared_bytes, where);
+  }
+
   /// Starts a run whose root is `kernel(ctx, arguments...)`. Throws cdp::error on a bad shape.
+  /// A pointer parameter also takes a Thrust pointer, iterator or device container.
   template <class... Parameters, class... Arguments>
   __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape,
-                                  const Arguments&... arguments) {
-    on(stream()).run_kernel(kernel, shape, arguments...);
+                                  Arguments&&... arguments) {
+    on(stream()).run_kernel(kernel, shape, std::forward<Arguments>(arguments)...);
   }
 
   /// For a run on another stream of the same GPU.
@@ -75,6 +78,17 @@ class executor {
   /// Blocks until every run has ended. Throws cdp::error for the first fault.
   void wait() { channel_->wait(); }
 
+  /// As `wait`, but gives up after `timeout`. Says whether every run has ended.
+  template <class Rep, class Period>
+  [[nodiscard]] bool wait_for(std::chrono::duration<Rep, Period> timeout) {
+    return channel_->wait_for(timeout);
+  }
+
+  /// Stops every run that has been started, once its running wave or batch of launches has ended.
+  /// If that left work undone, the next `wait`, `check` or run throws. Does not block, and may be
+  /// called from any thread, also while another one waits.
+  void cancel() noexcept { channel_->cancel(); }
+
   /// Does not block. Throws cdp::error if a fault has arrived; else says whether every run has
   /// ended.
   bool check() { return channel_->poll(); }
@@ -85,7 +99,7 @@ class executor {
   [[nodiscard]] run_statistics statistics() const {
     const detail::run_totals totals = channel_->totals();
     return {totals.waves, totals.resident_waves, totals.launches, totals.runtime_copies,
-            std::max(detail::workspace_bytes_for(totals.peak_pages), detail::min_workspace_bytes)};
+            std::max(detail::workspace_bytes_for(totals.peak_pages), detail::min_workspace_bytes), totals.kernel_copies};
   }
 
  private:

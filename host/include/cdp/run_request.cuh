@@ -52,14 +52,14 @@ class run_request {
   void run(std::size_t count, const Body& body,
            source_location where = source_location::current()) const {
     constexpr std::size_t most_per_grid = std::size_t{0x7fffffff} * detail::root_threads;
-    if (count >= detail::unit_limit << detail::tile_shift) {
+    if (count >= detail::max_items) {
       throw detail::to_error({detail::cause::too_many_items}, detail::verb::run, where);
     }
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(where);
     for (std::size_t first = 0; first < count && status == cudaSuccess; first += most_per_grid) {
       const shape grid = cover(std::min(count - first, most_per_grid), detail::root_threads);
-      status = launch(detail::run_root<Body>, grid, first, count, body);
+      status = launch(detail::run_root<Body>, grid, channel_->mode(), first, count, body);
     }
     end(status, detail::verb::run, where);
   }
@@ -68,13 +68,34 @@ class run_request {
   void run(const Step& step, source_location where = source_location::current()) const {
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(where);
-    if (status == cudaSuccess) status = launch(detail::run_root_step<Step>, {1, 1}, step);
+    if (status == cudaSuccess) status = launch(detail::run_root_step<Step>, {1, 1}, channel_->mode(), step);
     end(status, detail::verb::run, where);
+  }
+
+  template <unsigned Threads, class Body>
+  void run_blocks(std::size_t count, const Body& body, std::size_t shared_bytes = 0,
+                  source_location where = source_location::current()) const {
+    detail::check_block_threads<Threads>();
+    constexpr detail::verb called = detail::verb::run_blocks;
+    if (count >= detail::unit_limit) throw detail::to_error({detail::cause::too_many_blocks}, called, where);
+    if (shared_bytes > detail::max_block_shared_bytes) {
+      throw detail::to_error({detail::cause::too_much_block_shared, shared_bytes}, called, where);
+    }
+    const detail::device_scope scope(channel_->device());
+    cudaError_t status = begin(where);
+    for (std::size_t first = 0; first < count && status == cudaSuccess; first += detail::max_grid_blocks) {
+      const auto blocks = static_cast<unsigned>(std::min<detail::u64>(count - first, detail::max_grid_blocks));
+      status = launch(detail::run_root_blocks<Threads, Body>, {blocks, Threads, shared_bytes},
+                      channel_->mode(), first, body);
+    }
+    end(status, called, where);
   }
 
   template <class... Parameters, class... Arguments>
   __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape,
-                                  const Arguments&... arguments) const {
+                                  Arguments&&... arguments) const {
+    static_assert(sizeof...(Arguments) == sizeof...(Parameters),
+ "cdpkit: give a kernel one argument for each parameter, apart from its context.");
     const detail::problem found =
         shape.covers_nothing() ? detail::problem{} : detail::check_shape(shape);
     if (found.what != detail::cause::none) {
@@ -83,8 +104,7 @@ class run_request {
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(shape.where());
     if (status == cudaSuccess && !shape.covers_nothing()) {
-      status = detail::launch_from_host(kernel, shape, stream_, context({channel_->state()}),
-                                        arguments...);
+      status = detail::launch_from_host(kernel, shape, stream_, context({channel_->state(), channel_->mode()}), detail::host_parameter<Parameters>(std::forward<Arguments>(arguments))...);
     }
     end(status, detail::verb::run_kernel, shape.where());
   }
@@ -104,17 +124,26 @@ class run_request {
     return detail::launch_from_host(kernel, shape, stream_, channel_->state(), arguments...);
   }
 
-  [[nodiscard]] cudaError_t begin(source_location where) const {
-    channel_->begin_run(stream_, where);
-    if constexpr (std::is_same_v<Input, detail::no_input>) {
-      return cudaSuccess;
-    } else {
-      return launch(detail::store_input<Input>, {1, 1}, input_);
+  [[nodiscard]] __forceinline__ cudaError_t begin(source_location where) const {
+    cudaError_t status = cudaSuccess;
+    if (channel_->begin_run(stream_, where)) {
+      const detail::workspace_layout& layout = channel_->layout();
+      status = launch(detail::reset_workspace<>, {1, detail::reset_threads}, layout,
+                      detail::cleared_bytes(layout), channel_->is_capturing());
     }
+    if constexpr (!std::is_same_v<Input, detail::no_input>) {
+      if (status == cudaSuccess) status = launch(detail::store_input<Input>, {1, 1}, input_);
+    }
+    return status;
   }
 
   __forceinline__ void end(cudaError_t status, detail::verb called, source_location where) const {
-    if (status == cudaSuccess) status = launch(detail::schedule<>, {1, detail::scheduler_threads});
+    if (status == cudaSuccess) {
+      status = launch(detail::schedule<>, {1, detail::scheduler_threads}, channel_->layout().host);
+    }
+    if (status == cudaSuccess && channel_->is_capturing()) {
+      status = launch(detail::end_captured_run<>, {1, 1});
+    }
     channel_->end_run(stream_, status, called, where);
   }
 

@@ -16,5 +16,6 @@
 #endif
 
 #include <cdp/context.cuh>
+#include <cdp/copy_now.cuh>
 #include <cdp/detail/verbs.cuh>
 #include <cdp/shape.cuh>

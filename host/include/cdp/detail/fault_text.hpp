@@ -19,13 +19,25 @@ struct fault_setting {
 inline const char* name_of(verb called) {
   switch (called) {
     case verb::run: return "run";
+    case verb::run_blocks: return "run_blocks";
     case verb::run_kernel: return "run_kernel";
     case verb::spawn: return "spawn";
-    case verb::then: return "then";
-    case verb::launch: return "launch";
-    case verb::then_launch: return "then_launch";
+    case verb::spawn_blocks: return "spawn_blocks";
+    case verb::reduce: return "reduce";
     case verb::stage: return "stage";
+    case verb::stage_2d: return "stage_2d";
+    case verb::fill: return "fill";
+    case verb::fill_2d: return "fill_2d";
+    case verb::launch: return "launch";
+    case verb::with_stream: return "with_stream";
+    case verb::run_cub: return "run_cub";
+    case verb::sequence: return "sequence";
+    case verb::then: return "then";
+    case verb::then_blocks: return "then_blocks";
+    case verb::then_launch: return "then_launch";
     case verb::input: return "input";
+    case verb::allocate: return "allocate";
+    case verb::scratch: return "scratch";
     case verb::fail: return "fail";
   }
   return "a verb";
@@ -42,21 +54,31 @@ struct explanation {
 };
 
 inline explanation explain_pointer(const fault_report& report, const char* space) {
-  const bool copies = report.called == verb::stage;
+  const bool is_argument = report.called == verb::launch || report.called == verb::then_launch;
   const bool is_source = report.found.value == source_operand;
-  const std::string operand = !copies     ? "argument " + std::to_string(report.found.value)
+  const bool is_result = report.called == verb::reduce;
+  const std::string operand = is_argument ? "argument " + std::to_string(report.found.value)
                               : is_source ? "the source"
+                              : is_result ? "the output"
                                           : "the destination";
   if (space == nullptr) {
     return {error_kind::bad_pointer,
             operand + " is a null pointer. Pass a pointer to global memory" +
-                (copies ? "." : ", or put an optional pointer inside a struct.")};
+                (is_argument ? ", or put an optional pointer inside a struct." : ".")};
   }
-  const char* consequence = !copies ? "a child grid cannot reach. Copy it to global memory first."
-                            : is_source ? "a copy cannot read. Copy it to global memory first."
-                                        : "a copy cannot write. Stage into global memory.";
+  const std::string remedy = " global memory, for example ctx.allocate().";
+  const std::string consequence =
+      is_argument ? "a child grid cannot reach. Copy it first to" + remedy
+      : is_source ? "a copy cannot read. Copy it first to" + remedy
+                  : "a fork cannot write. Give it" + remedy;
   return {error_kind::bad_pointer,
           operand + " points to " + space + " memory, which " + consequence};
+}
+
+inline explanation explain_capture(const problem& found, const std::string& place) {
+  return {error_kind::bad_pointer,
+          "the body holds, at byte " + std::to_string(found.value) + ", an address " + place +
+              ", which will be dead when it runs. Capture values, not [&] or `this`; write [*this] or copy the members."};
 }
 
 inline explanation explain_full_workspace(const problem& found, const fault_setting& setting) {
@@ -102,6 +124,13 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
       return {too_much,
               "one wave holds 2^46 or more items of one body type. Check the count: a negative one "
               "converts to a huge one."};
+    case cause::too_many_blocks:
+      return {too_much, "one wave holds 2^38 or more blocks of one body type. Check the count: a negative one converts to a huge one."};
+    case cause::too_many_waves:
+      return {error_kind::too_many_waves,
+              "its work would pass the limit of " + limit + " waves. Check that the loop ends, or raise executor_options::max_waves."};
+    case cause::cancelled:
+      return {error_kind::cancelled, "the run was cancelled, and this call's work was left undone."};
     case cause::no_input:
       return {error_kind::wrong_input,
               "this run has no input. Start it with executor::with_input(value)."};
@@ -134,6 +163,8 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
               "the block asks for " + value +
                   " bytes of dynamic shared memory, more than this kernel may have. Ask for less, "
                   "or raise its cudaFuncAttributeMaxDynamicSharedMemorySize from the host."};
+    case cause::too_much_block_shared:
+      return {shape, "the block asks for " + value + " bytes of dynamic shared memory, and may have 48 KiB with its static shared memory. Ask for less, or launch a kernel of your own that has opted in to more."};
     case cause::null_kernel:
       return {error_kind::bad_pointer, "the kernel is a null pointer. Name a __global__ function."};
     case cause::null_pointer: return explain_pointer(report, nullptr);
@@ -144,6 +175,23 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
       return {error_kind::bad_pointer, "the source and the destination overlap: they are " + limit +
                                            " bytes apart, and the copy has " + value +
                                            ". Stage through a second buffer."};
+    case cause::rows_overlap:
+      return {error_kind::bad_pointer, "rows of the source and of the destination overlap. Stage through a second buffer."};
+    case cause::copies_overlap:
+      return {error_kind::bad_pointer,
+              std::string(found.value == source_operand ? "the source" : "the destination") +
+                  " overlaps what the call at line " + limit +
+                  " writes in the same wave, and copies of one wave are unordered. Move one of them to a continuation."};
+    case cause::pitch_too_small:
+      return {error_kind::bad_argument, "a pitch of " + value + " bytes is less than a row of " + limit + ". Give the pitch in bytes, from one row's start to the next."};
+    case cause::pitch_misaligned:
+      return {error_kind::bad_argument, "a pitch of " + value + " bytes is no multiple of the element's alignment, " + limit + ". Give the pitch in bytes, from one row's start to the next."};
+    case cause::captured_local: return explain_capture(found, "on a thread's stack");
+    case cause::captured_shared: return explain_capture(found, "in shared memory");
+    case cause::stream_failed:
+      return {error_kind::cuda, "its function ended with " + status_text(static_cast<cudaError_t>(found.value)) + ". Check the launches and calls that it makes."};
+    case cause::no_storage_size:
+      return {error_kind::bad_argument, "its function did not set the size of its storage. Take the size as std::size_t&, and pass it to CUB."};
     case cause::runtime_refused: return explain_refusal(static_cast<cudaError_t>(found.value));
     case cause::none: break;
   }
@@ -159,7 +207,7 @@ inline error to_error(const fault_report& report, const fault_setting& setting) 
   if (report.found.what == cause::user_failure) {
     facts.user_code = static_cast<int>(report.found.value);
   }
-  if (report.found.what == cause::runtime_refused) {
+  if (report.found.what == cause::runtime_refused || report.found.what == cause::stream_failed) {
     facts.status = static_cast<cudaError_t>(report.found.value);
   }
 

@@ -1,128 +1,164 @@
-// The executor's resources, the order of its runs, and the host's end of the fault channel.
+// The order of an executor's runs, and the host's end of the fault channel.
 // It launches no kernel, so it is plain C++.
 #pragma once
 
 #include <atomic>
-#include <cdp/detail/fault_text.hpp>
-#include <cdp/detail/handles.hpp>
-#include <cdp/detail/workspace_plan.hpp>
+#include <cdp/detail/workspace.hpp>
+#include <chrono>
 #include <cstdio>
-#include <optional>
+#include <thread>
 
 namespace cdp::detail {
 
+/// `driver` is as cudaDriverGetVersion gives it.
+inline void check_driver_can_capture(int driver, source_location where) {
+  if (driver >= 12080) return;
+  throw error("the run at " + place_text(where) + " is being captured in a CUDA graph, but the driver is "
+              "for CUDA " + std::to_string(driver / 1000) + "." + std::to_string(driver % 1000 / 10) +
+              ", and tail launches in graphs need 12.8. Update the driver, or start the run outside the capture.",
+              facts_at(error_kind::bad_argument, where));
+}
+
 class run_channel {
  public:
-  run_channel(std::size_t workspace_bytes, std::optional<cudaStream_t> stream,
-              source_location where)
-      : workspace_bytes_(checked_size(workspace_bytes, where)) {
-    const auto require = [where](cudaError_t status, const std::string& remedy = "") {
-      if (status != cudaSuccess) throw_status(status, "creating an executor", where, remedy);
-    };
-    require(cudaGetDevice(&device_),
-            "It needs an NVIDIA GPU and its driver: see cdp::why_no_gpu().");
-    require(cudaMalloc(workspace_.out(), workspace_bytes),
-            "Its workspace takes " + size_text(workspace_bytes) +
-                ": lower executor_options::workspace_bytes, or free device memory.");
-    require(cudaHostAlloc(pinned_.out(), sizeof(pinned_part), cudaHostAllocMapped));
+  run_channel(const executor_options& options, source_location where)
+      : workspace_(options, where), layout_(workspace_.plan()) {
+    const auto require = [where](cudaError_t status) { require_for_executor(status, where); };
+    require(cudaHostAlloc(pinned_.out(), sizeof(mailbox), cudaHostAllocMapped));
     require(cudaEventCreateWithFlags(run_ended_.out(), cudaEventDisableTiming));
     // A blocking stream, so that set-up done in the default stream (as Thrust's is) comes first.
-    if (!stream) require(cudaStreamCreate(own_stream_.out()));
-    stream_ = stream.value_or(own_stream_.get());
+    if (!options.stream) require(cudaStreamCreate(own_stream_.out()));
+    stream_ = options.stream.value_or(own_stream_.get());
 
     void* mapped = nullptr;
     require(cudaHostGetDevicePointer(&mapped, pinned_.get(), 0));
     int multiprocessors = 0;
-    require(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device_));
-    pinned() = {{}, plan_workspace(workspace_.get(), workspace_bytes)};
-    pinned().layout.host = &static_cast<pinned_part*>(mapped)->inbox;
-    pinned().layout.multiprocessors = multiprocessors;
+    require(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device()));
+    layout_.host = static_cast<mailbox*>(mapped);
+    layout_.multiprocessors = multiprocessors;
+    layout_.mode = {options.engine, options.strict};
+    layout_.seed = options.seed;
+    layout_.max_waves = options.max_waves.value_or(~u64{0});
+    inbox() = {};
+    request_clearing();
   }
 
   run_channel(const run_channel&) = delete;
   run_channel& operator=(const run_channel&) = delete;
 
   /// Waits, because a run in flight still uses the memory. A fault cannot be thrown from here, but
-  /// it must not pass in silence either.
+  /// it must not pass in silence either, unless it is one that the caller asked for.
   ~run_channel() {
     try {
-      throw_any_fault(cudaEventSynchronize(run_ended_.get()));
+      const cudaError_t status = cudaEventSynchronize(run_ended_.get());
+      if (inbox().fault.found.what != cause::cancelled) throw_any_fault(status);
     } catch (const std::exception& fault) {
       std::fprintf(stderr, "cdpkit: an executor was destroyed before wait() could report: %s\n",
                    fault.what());
     }
   }
 
-  [[nodiscard]] int device() const { return device_; }
+  [[nodiscard]] int device() const { return workspace_.device(); }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
-  [[nodiscard]] run_state* state() const { return static_cast<run_state*>(workspace_.get()); }
-  [[nodiscard]] run_totals totals() const { return pinned().inbox.totals; }
+  [[nodiscard]] run_state* state() const { return workspace_.state(); }
+  [[nodiscard]] const workspace_layout& layout() const { return layout_; }
+  [[nodiscard]] run_mode mode() const { return layout_.mode; }
+  [[nodiscard]] run_totals totals() const { return inbox().totals; }
 
-  /// Makes `stream` ready for a run's first kernel. `end_run` must follow, even if a launch fails.
-  void begin_run(cudaStream_t stream, source_location where) {
-    throw_any_fault(cudaSuccess);
+  /// Of the run that has begun.
+  [[nodiscard]] bool is_capturing() const { return is_capturing_; }
+
+  /// Makes `stream` ready for a run's first kernel, and says whether that must be `reset_workspace`.
+  /// `end_run` must follow, even if a launch fails.
+  bool begin_run(cudaStream_t stream, source_location where) {
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     check(cudaStreamIsCapturing(stream, &capture), where);
-    if (capture != cudaStreamCaptureStatusNone) {
-      throw error("the run at " + place_text(where) +
-                      " was given a stream that is being captured, and runs cannot be captured in "
-                      "a CUDA graph. Start it outside the capture.",
-                  facts_at(error_kind::bad_argument, where));
+    is_capturing_ = capture != cudaStreamCaptureStatusNone;
+    // One flag serves all runs, so those that it is meant for must end before it is lowered.
+    if (flag(inbox().cancelled) != 0 && !is_capturing_) wait();
+    throw_any_fault(cudaSuccess);
+    last_run_ = where;
+
+    if (is_capturing_) {
+      int driver = 0;
+      check(cudaDriverGetVersion(&driver), where);
+      check_driver_can_capture(driver, where);
+      // As an external event, so that each replay waits for whatever run came last before it.
+      check(cudaStreamWaitEvent(stream, run_ended_.get(), cudaEventWaitExternal), where);
+      has_graphs_ = true;
+      return true;
     }
     // Equal handles prove nothing of other streams: one may have been destroyed, or be per thread.
     const bool at_home = stream == stream_ && stream != nullptr && stream != cudaStreamPerThread;
-    if (!at_home || !last_run_at_home_) check(cudaStreamWaitEvent(stream, run_ended_.get()), where);
-    if (must_clear_) {
-      check(cudaMemsetAsync(state(), 0, cleared_bytes(pinned().layout), stream), where);
-      check(cudaMemcpyAsync(&state()->layout, &pinned().layout, sizeof(workspace_layout),
-                            cudaMemcpyHostToDevice, stream),
-            where);
-      must_clear_ = false;
-      runs_begun_ = 0;
+    if (!at_home || !last_run_at_home_ || has_graphs_) {
+      check(cudaStreamWaitEvent(stream, run_ended_.get()), where);
     }
-    ++runs_begun_;
     last_run_at_home_ = at_home;
-    last_run_ = where;
+    ++runs_begun_;
+    return std::exchange(must_reset_, false);
   }
 
   /// `status` is that of the run's launches.
   void end_run(cudaStream_t stream, cudaError_t status, verb called, source_location where) {
-    const cudaError_t recorded = cudaEventRecord(run_ended_.get(), stream);
+    const cudaError_t recorded = cudaEventRecordWithFlags(
+        run_ended_.get(), stream, is_capturing_ ? cudaEventRecordExternal : cudaEventRecordDefault);
     if (status == cudaSuccess) status = recorded;
     if (status == cudaSuccess) return;
-    // Earlier runs may yet fault, and their report must be taken before the workspace is cleared.
-    const cudaError_t earlier = cudaEventSynchronize(run_ended_.get());
-    --runs_begun_;
-    must_clear_ = true;
-    throw_any_fault(earlier);
+    if (!is_capturing_) {
+      // Earlier runs may yet fault, and their report must be taken before the workspace is cleared.
+      const cudaError_t earlier = cudaEventSynchronize(run_ended_.get());
+      --runs_begun_;
+      throw_any_fault(earlier);
+      request_clearing();
+    }
     throw_status(status, name_of(called), where,
                  "Check the kernel's shape, and that it is built for this GPU's architecture.");
   }
 
-  void wait() { report(cudaEventSynchronize(run_ended_.get())); }
+  void cancel() noexcept { flag(inbox().cancelled) = 1; }
+
+  void wait() {
+    const cudaError_t status = cudaEventSynchronize(run_ended_.get());
+    flag(inbox().cancelled) = 0;
+    report(status);
+  }
 
   /// Whether every run has ended.
   bool poll() {
     const cudaError_t status = cudaEventQuery(run_ended_.get());
+    if (status == cudaSuccess) flag(inbox().cancelled) = 0;
     report(status == cudaErrorNotReady ? cudaSuccess : status);
     return status == cudaSuccess;
   }
 
- private:
-  struct pinned_part {
-    mailbox inbox;
-    workspace_layout layout;  // Pinned, so that copying it to the device never blocks.
-  };
-
-  static std::size_t checked_size(std::size_t bytes, source_location where) {
-    if (bytes >= min_workspace_bytes && bytes <= max_workspace_bytes) return bytes;
-    throw error("the executor at " + place_text(where) + " asks for a workspace of " +
-                    size_text(bytes) +
-                    ". Set executor_options::workspace_bytes between 256 KiB and 1 TiB.",
-                facts_at(error_kind::bad_argument, where));
+  /// In seconds as a double, in which no timeout overflows.
+  bool wait_for(std::chrono::duration<double> timeout) {
+    using clock = std::chrono::steady_clock;
+    constexpr std::chrono::duration<double> longest_nap = std::chrono::milliseconds(1);
+    const clock::time_point start = clock::now();
+    while (!poll()) {
+      const std::chrono::duration<double> waited = clock::now() - start;
+      if (!(waited < timeout)) return false;
+      // Naps in proportion keep a short run's end prompt, and a long wait cheap.
+      if (waited > longest_nap) std::this_thread::sleep_for(std::min(waited / 16, longest_nap));
+    }
+    return true;
   }
 
-  [[nodiscard]] pinned_part& pinned() const { return *static_cast<pinned_part*>(pinned_.get()); }
+ private:
+  [[nodiscard]] mailbox& inbox() const { return *static_cast<mailbox*>(pinned_.get()); }
+
+  /// A word that the device, or another thread, reads or writes at the same time.
+  static std::atomic<unsigned>& flag(unsigned& word) {
+    static_assert(sizeof(std::atomic<unsigned>) == sizeof word);
+    return reinterpret_cast<std::atomic<unsigned>&>(word);
+  }
+
+  void request_clearing() {
+    flag(inbox().must_clear) = 1;
+    must_reset_ = true;
+    runs_begun_ = 0;
+  }
 
   void report(cudaError_t status) {
     throw_any_fault(status);
@@ -130,27 +166,25 @@ class run_channel {
   }
 
   void throw_any_fault(cudaError_t stream_status) {
-    volatile unsigned& posted = pinned().inbox.posted;
-    if (posted == 0) return;
-    std::atomic_thread_fence(std::memory_order_acquire);
-    const fault_report report = pinned().inbox.fault;
+    if (flag(inbox().posted) == 0) return;
+    const fault_report report = inbox().fault;
+    const u64 runs_stopped = runs_begun_ > report.runs_reached ? runs_begun_ - report.runs_reached : 0;
     // The device posts nothing more until the workspace is cleared, so this cannot lose a fault.
-    posted = 0;
-    must_clear_ = true;
+    flag(inbox().posted) = 0;
+    request_clearing();
     if (stream_status != cudaSuccess) cudaGetLastError();
-    const u64 runs_stopped =
-        runs_begun_ > report.runs_before ? runs_begun_ - report.runs_before - 1 : 0;
-    throw to_error(report, {workspace_bytes_, totals().peak_pages, runs_stopped, stream_status});
+    throw to_error(report, {workspace_.bytes(), totals().peak_pages, runs_stopped, stream_status});
   }
 
-  std::size_t workspace_bytes_;
-  int device_ = 0;
-  owned_device_memory workspace_;
+  workspace workspace_;
+  workspace_layout layout_;
   owned_pinned_memory pinned_;
   owned_event run_ended_;
   owned_stream own_stream_;
   cudaStream_t stream_ = nullptr;
-  bool must_clear_ = true;
+  bool must_reset_ = false;
+  bool is_capturing_ = false;
+  bool has_graphs_ = false;  // Whose replays the executor does not see.
   bool last_run_at_home_ = false;
   u64 runs_begun_ = 0;  // Since the workspace was cleared.
   source_location last_run_;

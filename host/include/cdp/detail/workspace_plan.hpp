@@ -1,5 +1,5 @@
 // How a workspace is divided: the run's state, page tables, free pages, the scheduler's arrays,
-// then the pool.
+// then the heap.
 #pragma once
 
 #include <algorithm>
@@ -10,36 +10,42 @@ namespace cdp::detail {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 constexpr std::size_t min_workspace_bytes = mebibyte / 4;
-constexpr std::size_t max_workspace_bytes = std::size_t{1} << 40;
+constexpr std::size_t max_workspace_bytes = std::size_t{1} << 38;
 
 /// Every queue on the stack holds a page, so arrays as long as the pool can never overflow.
 constexpr std::size_t bookkeeping_per_page =
     (open_queues + 2) * sizeof(unsigned) + sizeof(closed_queue);
 
-/// The state, and room to align the stack and the pool.
+/// The state, and room to align the workspace, the stack and the heap.
 constexpr std::size_t fixed_workspace_bytes =
-    sizeof(run_state) + alignof(closed_queue) + page_bytes;
+    sizeof(run_state) + 3 * std::size_t{grain_bytes};
 
-/// The smallest workspace whose pool has `pages` pages.
+/// The smallest workspace whose heap has `pages` pages.
 constexpr std::size_t workspace_bytes_for(std::size_t pages) {
   return fixed_workspace_bytes + pages * (page_bytes + bookkeeping_per_page);
 }
 
 /// What must be zero before a run.
 constexpr std::size_t cleared_bytes(const workspace_layout& layout) {
-  return sizeof(run_state) + std::size_t{layout.pool_pages} * (open_queues + 1) * sizeof(unsigned);
+  return round_up(sizeof(run_state) + std::size_t{layout.pool_pages} * (open_queues + 1) * sizeof(unsigned), grain_bytes);
+}
+
+/// The run's state, at the first grain boundary of `memory`.
+inline run_state* state_in(void* memory) {
+  const auto address = reinterpret_cast<std::uintptr_t>(memory);
+  return reinterpret_cast<run_state*>(static_cast<char*>(memory) + (round_up(address, grain_bytes) - address));
 }
 
 /// `bytes` is within the limits above.
 inline workspace_layout plan_workspace(void* memory, std::size_t bytes) {
   const std::size_t pages = (bytes - fixed_workspace_bytes) / (page_bytes + bookkeeping_per_page);
+  char* start = reinterpret_cast<char*>(state_in(memory));
   workspace_layout layout{};
   layout.pool_pages = static_cast<unsigned>(pages);
-  layout.first_pool_page =
-      static_cast<unsigned>((fixed_workspace_bytes + pages * bookkeeping_per_page) / page_bytes);
-  layout.stack = reinterpret_cast<closed_queue*>(
-      static_cast<char*>(memory) + round_up(cleared_bytes(layout), alignof(closed_queue)));
+  layout.stack = reinterpret_cast<closed_queue*>(start + cleared_bytes(layout));
   layout.ledger = reinterpret_cast<unsigned*>(layout.stack + pages);
+  const std::size_t head_bytes = reinterpret_cast<char*>(layout.ledger + pages) - start;
+  layout.first_grain = static_cast<unsigned>(round_up(head_bytes, grain_bytes) / grain_bytes);
   return layout;
 }
 

@@ -5,6 +5,8 @@
 #include <cdp/detail/pages.cuh>
 #include <cdp/detail/raise.cuh>
 #include <cdp/detail/run_state.hpp>
+#include <cstddef>
+#include <cstring>
 
 namespace cdp::detail {
 
@@ -17,9 +19,21 @@ __device__ __forceinline__ unsigned resident_queue(unsigned turn, bool joins) {
 /// Never 0, and the same for two types only if their records can share a queue.
 __device__ __forceinline__ u64 key_of(const queue_type& type) {
   const u64 identity =
-      type.kind == task_kind::body ? reinterpret_cast<u64>(type.wide_kernel) : type.record_bytes;
-  return identity << 5 | static_cast<u64>(type.kind) << 3 | (type.takes_context ? 4U : 0U) |
-         (type.joins ? 2U : 0U) | (type.tiled ? 1U : 0U);
+      type.kind == task_kind::launch || type.kind == task_kind::range ? type.record_bytes : reinterpret_cast<u64>(type.wide_kernel);
+  return identity << 9 | static_cast<u64>(type.kind) << 5 | static_cast<u64>(type.engine) << 3 |
+         (type.takes_context ? 4U : 0U) | (type.joins ? 2U : 0U) | (type.tiled ? 1U : 0U);
+}
+
+/// For the scheduler alone, after the wave. The fences order nothing that matters: they stop the
+/// compiler from holding all of `type` in registers at once, which would cost every caller.
+__device__ __forceinline__ void store_type(queue_type& stored, const queue_type& type) {
+  stored.wide_kernel = type.wide_kernel;
+  stored.resident_kernel = type.resident_kernel;
+  __threadfence_block();
+  stored.first_call = type.first_call;
+  __threadfence_block();
+  constexpr std::size_t rest = offsetof(queue_type, record_bytes);
+  memcpy(reinterpret_cast<char*>(&stored) + rest, reinterpret_cast<const char*>(&type) + rest, sizeof type - rest);
 }
 
 /// The key that owns `queue`, which becomes that of `type` if it had none.
@@ -29,7 +43,7 @@ __device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const
     // Thousands of warps may arrive at once, so one lane of each tries, and the rest read again.
     if (lane_group{__activemask()}.is_last() &&
         atomicCAS(&run->keys[queue], 0, key_of(type)) == 0) {
-      run->queues[queue].type = type;  // Read by the scheduler alone, after the wave.
+      store_type(run->queues[queue].type, type);
     }
   } else {
     // Drops the stale key from this multiprocessor's cache, so that its next callers find this one.
@@ -55,13 +69,14 @@ __device__ __forceinline__ unsigned find_queue(const task_site& site, const queu
 
 struct reservation {
   void* record;  // Null after a fault.
+  unsigned queue;
   unsigned slot;
   u64 first_unit;
 };
 
-/// Reserves a record of `units` units. Lanes that are at this instruction together must agree on
-/// `type`, apart from its origin, and on `stays_resident`, which picks the resident kernel's queue.
-template <unsigned RecordBytes, class Units>
+/// Reserves a record of `units` units. `stays_resident` picks the resident kernel's queue. Unless
+/// `Mixed`, lanes that are at this instruction together must be bound for the same queue.
+template <unsigned RecordBytes, bool Mixed = false, class Units>
 __device__ __forceinline__ reservation append(const task_site& site, const queue_type& type,
                                               Units units, bool stays_resident = false) {
   constexpr unsigned records_per_page = page_bytes / RecordBytes;
@@ -74,7 +89,7 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
   if (queue != no_queue) {
     // Taken after the search's branches: across one, the compiler would test at each shuffle that
     // the group is still together, which takes longer than the shuffle.
-    const lane_group group{__activemask()};
+    const lane_group group{Mixed ? __match_any_sync(__activemask(), queue) : __activemask()};
     const Units through = group.inclusive_sum(units);
     u64 before = 0;
     if (group.is_last()) {
@@ -83,6 +98,7 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
     before = group.from_last(before);
     const unsigned slot = static_cast<unsigned>(before & slot_mask) + group.rank();
     const u64 end_unit = (before >> slot_bits) + through;
+    result.queue = queue;
     result.slot = slot;
     result.first_unit = end_unit - units;
 
@@ -92,13 +108,13 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
     if (slot >= slot_mask) {
       failure = cause::too_many_records;
     } else if (end_unit >= unit_limit) {
-      failure = cause::too_many_items;
+      failure = type.kind == task_kind::blocks ? cause::too_many_blocks : cause::too_many_items;
     } else {
       failure = cause::workspace_full;
       const unsigned page = await_page(run, queue, slot / records_per_page);
       if (page != no_page) {
         result.record =
-            page_address(run, page) + std::size_t{slot % records_per_page} * RecordBytes;
+            grain_address(run, page) + std::size_t{slot % records_per_page} * RecordBytes;
       }
     }
   }

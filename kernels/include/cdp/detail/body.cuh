@@ -10,11 +10,15 @@
 namespace cdp::detail {
 
 template <class Void, class Function, class... Arguments>
-struct callable : std::false_type {};
+struct callable : std::false_type {
+  using result = void;
+};
 
 template <class Function, class... Arguments>
 struct callable<decltype(void(std::declval<const Function&>()(std::declval<Arguments>()...))),
-                Function, Arguments...> : std::true_type {};
+                Function, Arguments...> : std::true_type {
+  using result = decltype(std::declval<const Function&>()(std::declval<Arguments>()...));
+};
 
 template <class Function, class... Arguments>
 constexpr bool callable_with = callable<void, Function, Arguments...>::value;
@@ -22,16 +26,27 @@ constexpr bool callable_with = callable<void, Function, Arguments...>::value;
 template <class Body>
 constexpr bool takes_context = callable_with<Body, context&, std::size_t>;
 
+template <class Function, class... Arguments>
+constexpr bool returns_status = std::is_same_v<
+    typename callable<void, Function, Arguments...>::result, cudaError_t>;
+
 /// Checked in device code alone: on the host, an extended lambda is a stand-in of another type.
-template <class Body>
-__device__ constexpr void check_body() {
+template <class Function>
+__device__ constexpr void check_storable() {
 #if defined(__CUDA_ARCH__)
-  static_assert(std::is_trivially_copyable_v<Body>,
+  static_assert(std::is_trivially_copyable_v<Function>,
                 "cdpkit: a body must be trivially copyable and may not capture a cdp::context; "
                 "capture plain values and pointers, and take the context as a parameter.");
-  static_assert(sizeof(Body) <= max_body_bytes,
+  static_assert(sizeof(Function) <= max_body_bytes,
                 "cdpkit: a body may hold at most 256 bytes; pass the rest by pointer or "
                 "ctx.input<T>().");
+#endif
+}
+
+template <class Body>
+__device__ constexpr void check_body() {
+  check_storable<Body>();
+#if defined(__CUDA_ARCH__)
   static_assert(takes_context<Body> || callable_with<Body, std::size_t>,
                 "cdpkit: a body must be callable on a const object, as body(i) or body(ctx, i).");
 #endif
@@ -51,23 +66,37 @@ __device__ __forceinline__ void call_body([[maybe_unused]] const Body& body,
 #endif
 }
 
-/// A step as a body of one item.
-template <class Step>
+/// A step as a body of one item. It takes a context only if the step does, because no scheduler need
+/// follow a body that cannot make more work.
+template <class Step, bool TakesContext>
 struct once {
   Step step;
+  __device__ void operator()(context ctx, std::size_t /*item*/) const { step(ctx); }
+};
 
-  __device__ void operator()([[maybe_unused]] context ctx, std::size_t /*item*/) const {
+template <class Step>
+struct once<Step, false> {
+  Step step;
+  __device__ void operator()(std::size_t /*item*/) const {
 #if defined(__CUDA_ARCH__)
-    static_assert(callable_with<Step, context&> || callable_with<Step>,
+    static_assert(callable_with<Step>,
                   "cdpkit: a step must be callable on a const object, as step(ctx) or step(); give "
                   "a count first to run body(i) or body(ctx, i).");
-    if constexpr (callable_with<Step, context&>) {
-      step(ctx);
-    } else if constexpr (callable_with<Step>) {
-      step();
-    }
+    if constexpr (callable_with<Step>) step();
 #endif
   }
+};
+
+template <class Step>
+__device__ __forceinline__ once<Step, callable_with<Step, context&>> as_body(const Step& step) {
+  return {step};
+}
+
+/// Room for a value that may have no default constructor.
+template <class T>
+union uninitialised {
+  T value;
+  __device__ uninitialised() {}  // NOLINT(modernize-use-equals-default): that could be deleted.
 };
 
 /// A body as plain words. A lambda cannot be default-constructed, assigned or shuffled; these can.
@@ -82,13 +111,16 @@ struct alignas(alignof(Body) < alignof(unsigned) ? alignof(unsigned) : alignof(B
     return words;
   }
 
+  [[nodiscard]] __device__ __forceinline__ Body value() const {
+    uninitialised<Body> copy;
+    memcpy(static_cast<void*>(&copy.value), word, sizeof(Body));
+    return copy.value;
+  }
+
   __device__ __forceinline__ void operator()(const task_site& site, std::size_t item) const {
-    union storage {
-      Body body;
-      __device__ storage() {}  // NOLINT(modernize-use-equals-default): that would be deleted.
-    } copy;
-    memcpy(static_cast<void*>(&copy.body), word, sizeof(Body));
-    call_body(copy.body, site, item);
+    uninitialised<Body> copy;
+    memcpy(static_cast<void*>(&copy.value), word, sizeof(Body));
+    call_body(copy.value, site, item);
   }
 };
 

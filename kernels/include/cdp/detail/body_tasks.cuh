@@ -3,6 +3,7 @@
 
 #include <cdp/detail/append.cuh>
 #include <cdp/detail/body.cuh>
+#include <cdp/detail/checks.cuh>
 #include <cdp/detail/resident.cuh>
 #include <cdp/detail/share.cuh>
 
@@ -28,30 +29,65 @@ __device__ __forceinline__ queue_type body_queue_type(const origin& from, bool j
   return type;
 }
 
+template <class Body>
+__device__ __forceinline__ void write_record(const reservation& place, u64 missing_items,
+                                             const Body& body) {
+  if (place.record == nullptr) return;
+  *static_cast<body_record<Body>*>(place.record) = {place.first_unit << slot_bits | missing_items,
+                                                    body_words<Body>::of(body)};
+}
+
+/// A count beyond the limit is clamped to it, so that it faults and cannot wrap.
+__device__ __forceinline__ u64 tiles_for(u64 count) {
+  return min(((count - 1) >> tile_shift) + 1, unit_limit);
+}
+
+/// In strict mode: any word of `body` that is an address that will be dead by the time it runs.
+template <class Body>
+__device__ __forceinline__ problem check_captures([[maybe_unused]] const task_site& site,
+                                                  [[maybe_unused]] const Body& body) {
+  problem found;
+  if constexpr (alignof(Body) >= alignof(void*)) {
+    if (!site.mode.strict) return found;
+    const body_words<Body> words = body_words<Body>::of(body);
+#pragma unroll
+    for (unsigned i = 0; i < body_words<Body>::count; i += 2) {
+      const cause space = dead_space(words.word[i] | u64{words.word[i + 1]} << 32);
+      if (space != cause::none) found = {space, i * sizeof(unsigned)};
+    }
+  }
+  return found;
+}
+
+/// For the library's own bodies, whose lanes may differ in engine. `count` is not 0.
+template <class Body>
+__device__ __forceinline__ void enqueue_mixed(const task_site& site, queue_type type, u64 count,
+                                              const Body& body) {
+  type.tiled = count >= tiled_from;
+  const u64 units = type.tiled ? tiles_for(count) : count;
+  write_record(append<sizeof(body_record<Body>), true>(site, type, units),
+               type.tiled ? (units << tile_shift) - count : 0, body);
+}
+
 /// `count` is not 0. `Joins` is a template parameter so that lanes at the same instruction are
 /// bound for the same direction as well as the same body type.
 template <bool Joins, class Body>
 __device__ __forceinline__ void enqueue_body(const task_site& site, u64 count, const Body& body,
                                              const origin& from) {
+  if (refused(site, from, check_captures(site, body))) return;
   queue_type type = body_queue_type<Body>(from, Joins);
   const bool is_resident_type = takes_context<Body> && site.resident_type == type.wide_kernel;
-  const auto write = [&](const reservation& place, u64 missing_items) {
-    if (place.record == nullptr) return;
-    *static_cast<body_record<Body>*>(place.record) = {place.first_unit << slot_bits | missing_items,
-                                                      body_words<Body>::of(body)};
-  };
 
   constexpr unsigned bytes = sizeof(body_record<Body>);
   if (__builtin_expect(count < (is_resident_type ? u64{narrow_items} + 1 : tiled_from), 1)) {
     const auto items = static_cast<unsigned>(count);
     const reservation place = append<bytes>(site, type, items, is_resident_type);
-    write(place, 0);
+    write_record(place, 0, body);
     if (is_resident_type) note_steps(site, Joins, place, items);
   } else {
     type.tiled = true;
-    // A count beyond the limit is clamped to it, so that it faults and cannot wrap.
-    const u64 tiles = min(((count - 1) >> tile_shift) + 1, unit_limit);
-    write(append<bytes>(site, type, tiles), (tiles << tile_shift) - count);
+    const u64 tiles = tiles_for(count);
+    write_record(append<bytes>(site, type, tiles), (tiles << tile_shift) - count, body);
   }
 }
 
@@ -63,7 +99,7 @@ __device__ __forceinline__ void fork_body(const task_site& site, u64 count, cons
     if (count != 0) enqueue_body<false>(site, count, body, from);
   } else {
     const lane_group arrived{__activemask()};
-    const bool is_short = count <= u64{shared_items_per_lane} * arrived.size();
+    const bool is_short = count <= (site.mode.strict ? 0 : shared_items_per_lane * arrived.size());
     share(site, arrived.mask, is_short ? static_cast<unsigned>(count) : 0, body);
     // Second, so that warps reach the queue's counter at different times.
     if (!is_short) enqueue_body<false>(site, count, body, from);

@@ -46,14 +46,37 @@ __device__ inline problem check_pointer(const void* pointer, unsigned operand, b
   return for_copy ? problem{cause::constant_pointer, operand} : problem{};
 }
 
-__device__ inline problem check_copy(const void* destination, const void* source, u64 bytes) {
-  problem found = check_pointer(destination, destination_operand, true);
-  if (found.what == cause::none) found = check_pointer(source, source_operand, true);
-  if (found.what != cause::none) return found;
+/// Whether `word`, taken as an address, is on a stack or in shared memory.
+__device__ inline cause dead_space(u64 word) {
+  const void* pointer = nullptr;
+  asm("mov.u64 %0, %1;" : "=l"(pointer) : "l"(word));  // Hides its origin; see above.
+  if (__isLocal(pointer) != 0) return cause::captured_local;
+  return __isShared(pointer) != 0 ? cause::captured_shared : cause::none;
+}
+
+__device__ inline problem check_overlap(const void* destination, const void* source, u64 bytes) {
   const auto to = reinterpret_cast<std::uintptr_t>(destination);
   const auto from = reinterpret_cast<std::uintptr_t>(source);
   const u64 distance = to > from ? to - from : from - to;
   return distance < bytes ? problem{cause::overlap, bytes, distance} : problem{};
+}
+
+/// Whether two sets of rows share a byte. Tiles of one image interleave, and share none.
+__device__ inline bool rows_overlap(const char* one, u64 one_pitch, const char* other,
+                                    u64 other_pitch, u64 width, u64 rows) {
+  const bool swaps = one < other;
+  const u64 later_pitch = swaps ? other_pitch : one_pitch;
+  const u64 pitch = swaps ? one_pitch : other_pitch;
+  const u64 reach = (rows - 1) * pitch + width;
+  // Walks the rows of the set that starts later. With equal pitches, all lie as its first does.
+  u64 at = swaps ? other - one : one - other;
+#pragma unroll 1
+  for (u64 left = later_pitch == pitch ? 1 : rows; left != 0 && at < reach; --left) {
+    const u64 within = at % pitch;
+    if (within < width || pitch - within < width) return true;
+    at += later_pitch;
+  }
+  return false;
 }
 
 }  // namespace cdp::detail

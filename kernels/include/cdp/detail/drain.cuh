@@ -8,6 +8,7 @@
 #include <cdp/detail/body.cuh>
 #include <cdp/detail/lanes.cuh>
 #include <cdp/detail/pages.cuh>
+#include <cdp/detail/shuffle.cuh>
 
 namespace cdp::detail {
 
@@ -31,7 +32,7 @@ struct queue_view {
   template <class Body>
   [[nodiscard]] __device__ const body_record<Body>& record(run_state* run, unsigned slot) const {
     constexpr unsigned per_page = page_bytes / sizeof(body_record<Body>);
-    const char* page = page_address(run, pages[slot / per_page]);
+    const char* page = grain_address(run, pages[slot / per_page]);
     return reinterpret_cast<const body_record<Body>*>(page)[slot % per_page];
   }
 
@@ -142,11 +143,18 @@ __device__ __forceinline__ void drain_items(const task_site& site, const queue_v
   }
 }
 
+/// For every kernel that the scheduler gives a queue.
 struct drain_parameters {
   run_state* run;
   queue_view queue;
+  u64 first;  // For a queue of several launches: this one's first block, or its record.
+  shuffle order;  // Of the blocks.
   unsigned items_per_block;  // For the wide kernel: a multiple of its threads.
-  unsigned zero;             // For the resident kernel: a value that the compiler cannot know.
+  unsigned last_turn;  // For the resident kernel,
+  unsigned zero;  // as is this value that the compiler cannot know.
+  run_mode mode;
+
+  [[nodiscard]] __device__ task_site site() const { return {run, mode}; }
 };
 
 /// `Tag::type` is the body; see `body_queue_type`.
@@ -159,13 +167,13 @@ __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameter
   const unsigned stretch =
       interleaves ? warp_lanes : parameters.items_per_block / (wide_threads / warp_lanes);
   const unsigned offset = __shfl_sync(whole_warp, threadIdx.x / warp_lanes, 0) * stretch;
-  const u64 begin = u64{blockIdx.x} * parameters.items_per_block + offset;
+  const u64 begin = u64{parameters.order(blockIdx.x)} * parameters.items_per_block + offset;
   if (begin >= queue.items()) return;
   const u64 length =
       min(queue.items() - begin, u64{interleaves ? parameters.items_per_block - offset : stretch});
 
   using body = typename Tag::type;
-  drain_items<body>({parameters.run}, queue, record_near<body>(parameters.run, queue, begin), begin,
+  drain_items<body>(parameters.site(), queue, record_near<body>(parameters.run, queue, begin), begin,
                     static_cast<unsigned>(length), interleaves ? wide_threads : warp_lanes);
 }
 

@@ -1,4 +1,4 @@
-// What the device tells the host: the first fault, and the statistics of the last run.
+// What the device and the host tell each other: above all the first fault, and a run's statistics.
 #pragma once
 
 #include <cdp/source_location.hpp>
@@ -10,13 +10,25 @@ using u64 = unsigned long long;  // The type that CUDA's atomics and shuffles ta
 
 enum class verb : std::uint8_t {
   run,
+  run_blocks,
   run_kernel,
   spawn,
-  then,
-  launch,
-  then_launch,
+  spawn_blocks,
+  reduce,
   stage,
+  stage_2d,
+  fill,
+  fill_2d,
+  launch,
+  with_stream,
+  run_cub,
+  sequence,
+  then,
+  then_blocks,
+  then_launch,
   input,
+  allocate,
+  scratch,
   fail,
 };
 
@@ -39,6 +51,9 @@ enum class cause : std::uint8_t {
   too_many_queues,    //
   too_many_records,   //
   too_many_items,     //
+  too_many_blocks,    //
+  too_many_waves,     // limit: waves
+  cancelled,          //
   no_input,           //
   wrong_input,        // value, limit: the sizes asked for and given
   empty_shape,        //
@@ -48,16 +63,25 @@ enum class cause : std::uint8_t {
   grid_too_tall,      // value, limit: the larger of grid.y and grid.z
   block_over_budget,  // value, limit: threads, and what the kernel's registers or bounds allow
   too_much_shared,    // value: bytes
+  too_much_block_shared,  // value: bytes
   null_kernel,        //
   null_pointer,       // value: the operand
   local_pointer,      // value: the operand
   shared_pointer,     // value: the operand
   constant_pointer,   // value: the operand
   overlap,            // value, limit: bytes copied, and the distance between the two pointers
+  rows_overlap,  //
+  copies_overlap,  // value: the operand; limit: the line of the call that writes there
+  pitch_too_small,  // value, limit: the pitch, and a row's bytes
+  pitch_misaligned,  // value, limit: the pitch, and the element's alignment
+  captured_local,  // value: the address's offset in the body
+  captured_shared,  // value: the same
+  stream_failed,  // value: the status
+  no_storage_size,  //
   runtime_refused,    // value: the device runtime's status
 };
 
-/// Operands of `stage`. Those of a launch are its arguments, counted from 1.
+/// Operands of a copy, a fill or a reduction. Those of a launch are its arguments, counted from 1.
 constexpr unsigned destination_operand = 0;
 constexpr unsigned source_operand = 1;
 
@@ -70,7 +94,7 @@ struct problem {
 struct fault_report {
   problem found;
   u64 wave;
-  u64 runs_before;  // Runs that ended well since the workspace was cleared.
+  u64 runs_reached;  // Since the workspace was cleared, and not counting a graph's replays.
   int line;
   verb called;
   char file[256];  // A copy, because device memory cannot be read after a sticky error.
@@ -81,12 +105,15 @@ struct run_totals {
   u64 resident_waves;
   u64 launches;
   u64 runtime_copies;
+  u64 kernel_copies;
   u64 peak_pages;  // After a full workspace: the pages that the run asked for.
 };
 
 /// Lives in mapped pinned memory, which the host can read during a run and after a sticky error.
 struct mailbox {
   unsigned posted;  // Set once `fault` is complete.
+  unsigned must_clear;  // Set by the host; the device resets it once the workspace is cleared.
+  unsigned cancelled;  // Written by the host alone.
   fault_report fault;
   run_totals totals;
 };

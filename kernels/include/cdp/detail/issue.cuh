@@ -1,8 +1,10 @@
-// The only calls of the device runtime: one child grid or one copy for each.
+// What each kind of queue asks of the device runtime.
 #pragma once
 
+#include <cdp/detail/block_tasks.cuh>
+#include <cdp/detail/issue_transfer.cuh>
+#include <cdp/detail/launch_tasks.cuh>
 #include <cdp/detail/resident.cuh>
-#include <cdp/detail/runtime_tasks.cuh>
 
 namespace cdp::detail {
 
@@ -12,10 +14,25 @@ constexpr unsigned blocks_per_multiprocessor = 8;
 constexpr u64 max_rounds = 8;
 constexpr u64 items_per_round_block = 4096;
 
-__device__ inline unsigned items_per_block(u64 items, unsigned multiprocessors) {
+#ifndef CDP_X_CB
+#define CDP_X_CB 2048
+#endif
+#ifndef CDP_X_HB
+#define CDP_X_HB 256
+#endif
+// The library's own bodies move enough for each item that short blocks pay.
+constexpr u64 transfer_items_per_block = CDP_X_CB;
+constexpr u64 heavy_items_per_block = CDP_X_HB;
+
+__device__ inline unsigned items_per_block(const queue_type& type, u64 items,
+                                           unsigned multiprocessors) {
   const u64 resident = u64{multiprocessors} * blocks_per_multiprocessor;
   const u64 rounds = min(items / (resident * items_per_round_block) + 1, max_rounds);
-  const u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
+  u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
+  if (type.heavy_items || is_transfer(type.kind)) {
+    const u64 least = round_up(items / max_grid_blocks + 1, wide_threads);
+    even = max(min(even, type.heavy_items ? heavy_items_per_block : transfer_items_per_block), least);
+  }
   return static_cast<unsigned>(min(even, u64{max_items_per_block}));
 }
 
@@ -55,65 +72,109 @@ __device__ inline bool is_narrow(const workspace_layout& layout, const closed_qu
   return queue.type.resident_kernel != nullptr && view_of(layout, queue).items() <= narrow_items;
 }
 
-__device__ inline problem issue_drain(run_state* run, const workspace_layout& layout,
-                                      const closed_queue& queue, bool resident) {
-  drain_parameters parameters{run, view_of(layout, queue), 0, 0};
-  const void* kernel = resident ? queue.type.resident_kernel : queue.type.wide_kernel;
-  unsigned blocks = resident_grid;
-  unsigned threads = wide_threads;
-  if (resident) {
-    cudaFuncAttributes attributes;
-    const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel);
-    if (status != cudaSuccess) return as_problem(status);
-    threads = max_resident_threads;
-    while (threads > static_cast<unsigned>(attributes.maxThreadsPerBlock)) threads /= 2;
-  } else {
-    const u64 items = parameters.queue.items();
-    parameters.items_per_block = items_per_block(items, layout.multiprocessors);
-    blocks = static_cast<unsigned>((items - 1) / parameters.items_per_block + 1);
-  }
-  return launch_grid(kernel, blocks, threads, 0, &parameters, sizeof parameters,
-                     cudaStreamFireAndForget);
+__device__ inline unsigned launches_for(const closed_queue& queue) {
+  const task_kind kind = queue.type.kind;
+  if (kind == task_kind::range) return 0;
+  if (kind == task_kind::blocks) return ((queue.counter >> slot_bits) - 1) / max_grid_blocks + 1;
+  const bool each_alone = kind == task_kind::launch || kind == task_kind::stream ||
+                          kind == task_kind::cub || uses_runtime(queue);
+  return each_alone ? queue.counter & slot_mask : 1;
 }
 
-__device__ inline problem issue_launch(const launch_record& child) {
+/// How the scheduler wants the running wave issued.
+struct issue_settings {
+  cudaStream_t stream;
+  bool resident;
+  unsigned last_turn;
+  unsigned shuffle_key;
+};
+
+/// A child grid that is about to be launched.
+struct child_grid {
+  const void* kernel;
+  dim3 grid;
+  dim3 block;
+  unsigned shared_bytes;
+};
+
+/// Sizes the grid for launch `index` of a queue whose kernel is the library's.
+__device__ inline child_grid plan_drain(const workspace_layout& layout, const closed_queue& queue,
+                                        unsigned index, const issue_settings& settings,
+                                        drain_parameters& parameters) {
+  const queue_type& type = queue.type;
+  const u64 items = parameters.queue.items();
+  child_grid child{type.wide_kernel, 1, 1, queue.shared_bytes};
+  if (settings.resident) {
+    child = {type.resident_kernel, resident_grid, max_resident_threads, 0};
+  } else if (type.kind == task_kind::stream || type.kind == task_kind::cub) {
+    parameters.first = index;
+  } else if (type.kind == task_kind::blocks) {
+    parameters.first = index * max_grid_blocks;
+    child.grid.x = static_cast<unsigned>(min(items - parameters.first, max_grid_blocks));
+    child.block.x = type.threads;
+  } else {
+    parameters.items_per_block = items_per_block(type, items, layout.multiprocessors);
+    child.grid.x = static_cast<unsigned>((items - 1) / parameters.items_per_block + 1);
+    child.block.x = wide_threads;
+  }
+  if (layout.mode.strict) parameters.order = {child.grid.x, settings.shuffle_key};
+  return child;
+}
+
+/// For a grid whose needs the library does not control. A resident one takes what threads it can.
+__device__ inline problem fit_grid(child_grid& child, bool resident, std::size_t& static_shared) {
   cudaFuncAttributes attributes;
   const cudaError_t status = cudaFuncGetAttributes(&attributes, child.kernel);
   if (status != cudaSuccess) return as_problem(status);
-  const dim3 block(child.block.x, child.block.y, child.block.z);
-  const unsigned threads = block.x * block.y * block.z;
+  static_shared = attributes.sharedSizeBytes;
   const auto most = static_cast<unsigned>(attributes.maxThreadsPerBlock);
-  if (threads > most) return {cause::block_over_budget, threads, most};
-  const problem found = launch_grid(child.kernel, child.grid, block, child.shared_bytes, &child + 1,
-                                    child.parameter_bytes, cudaStreamFireAndForget);
-  // The device cannot ask what a kernel has opted in to, so only a refusal tells.
-  constexpr std::size_t shared_without_opt_in = std::size_t{48} << 10;
-  const bool shared_is_cause =
-      found.what != cause::none && found.value != cudaErrorLaunchPendingCountExceeded &&
-      attributes.sharedSizeBytes + child.shared_bytes > shared_without_opt_in;
-  return shared_is_cause ? problem{cause::too_much_shared, child.shared_bytes} : found;
-}
-
-__device__ inline problem issue_copy(const copy_record& copy) {
-  return as_problem(cudaMemcpyAsync(copy.destination, copy.source, copy.bytes,
-                                    cudaMemcpyDeviceToDevice, cudaStreamFireAndForget));
+  while (resident && child.block.x > most) child.block.x /= 2;
+  const unsigned threads = child.block.x * child.block.y * child.block.z;
+  return threads > most ? problem{cause::block_over_budget, threads, most} : problem{};
 }
 
 /// Issues launch number `index` of those that `queue` needs. False after a fault.
 __device__ inline bool issue(run_state* run, const workspace_layout& layout,
-                             const closed_queue& queue, unsigned index, bool resident) {
-  if (queue.type.kind == task_kind::body) {
-    return !refused({run}, queue.type.first_call, issue_drain(run, layout, queue, resident));
+                             const closed_queue& queue, unsigned index,
+                             const issue_settings& settings) {
+  const task_kind kind = queue.type.kind;
+  origin from = queue.type.first_call;
+  problem found;
+  if (uses_runtime(queue)) {
+    found = as_problem(
+        issue_transfer(kind, record_address(run, layout.ledger, queue, index), settings.stream));
+  } else {
+    drain_parameters own{run, view_of(layout, queue), 0, {}, 0, settings.last_turn, 0, layout.mode};
+    const void* parameters = &own;
+    unsigned bytes = sizeof own;
+    child_grid child{};
+    if (kind == task_kind::launch) {
+      const auto* record = static_cast<launch_record*>(record_address(run, layout.ledger, queue, index));
+      child = {record->kernel, record->grid, {record->block.x, record->block.y, record->block.z},
+               record->shared_bytes};
+      from = record->from;
+      parameters = record + 1;
+      bytes = record->parameter_bytes;
+    } else {
+      child = plan_drain(layout, queue, index, settings, own);
+    }
+
+    std::size_t static_shared = 0;
+    if (kind == task_kind::launch || settings.resident || child.shared_bytes != 0) {
+      found = fit_grid(child, settings.resident, static_shared);
+    }
+    if (found.what == cause::none) {
+      found = launch_grid(child.kernel, child.grid, child.block, child.shared_bytes, parameters,
+                          bytes, settings.stream);
+    }
+    // The device cannot ask what a kernel has opted in to, so only a refusal tells.
+    if (found.what == cause::runtime_refused && found.value != cudaErrorLaunchPendingCountExceeded &&
+        static_shared + child.shared_bytes > max_block_shared_bytes) {
+      found = {kind == task_kind::launch ? cause::too_much_shared : cause::too_much_block_shared,
+               child.shared_bytes};
+    }
   }
-  const unsigned per_page = page_bytes / queue.type.record_bytes;
-  const void* record = page_address(run, layout.ledger[queue.first_page + index / per_page]) +
-                       std::size_t{index % per_page} * queue.type.record_bytes;
-  if (queue.type.kind == task_kind::copy) {
-    const auto& copy = *static_cast<const copy_record*>(record);
-    return !refused({run}, copy.from, issue_copy(copy));
-  }
-  const auto& child = *static_cast<const launch_record*>(record);
-  return !refused({run}, child.from, issue_launch(child));
+  return !refused({run}, from, found);
 }
 
 }  // namespace cdp::detail

@@ -2,13 +2,12 @@
 // between waves, so taking one is a single atomic.
 #pragma once
 
-#include <cdp/detail/loads.cuh>
-#include <cdp/detail/run_state.hpp>
+#include <cdp/detail/heap.cuh>
 
 namespace cdp::detail {
 
 constexpr unsigned unmapped_page = 0;
-constexpr unsigned no_page = ~0U;
+constexpr unsigned no_page = no_grain;
 
 // A busy queue fills many pages in the time it takes to map one, so mapping runs this far ahead.
 constexpr unsigned pages_ahead = 16;
@@ -22,23 +21,32 @@ __device__ __forceinline__ unsigned* page_table(run_state* run, unsigned queue) 
   return page_table(run, queue, run->layout.pool_pages);
 }
 
-__device__ __forceinline__ char* page_address(run_state* run, unsigned page) {
-  return reinterpret_cast<char*>(run) + std::size_t{page} * page_bytes;
-}
-
-/// The pool is a stack whose places from `pages_in_use` on hold the free pages. Each place stores
-/// how far its page is from the pool's page of the same number, so all zeros is a full stack.
+/// The pool is a stack whose places from `pages_in_use` up to `known_pages` hold the free pages.
 __device__ __forceinline__ unsigned& free_place(run_state* run, unsigned place) {
   return page_table(run, open_queues)[place];
 }
 
-__device__ __forceinline__ unsigned page_at_place(run_state* run, unsigned place) {
-  if (place >= run->layout.pool_pages) return no_page;
-  return run->layout.first_pool_page + place + free_place(run, place);
+/// A free page, or else a new one from the heap, or else `no_page`.
+__device__ __forceinline__ unsigned take_page(run_state* run) {
+  const unsigned place = atomicAdd(&run->pages_in_use, 1U);
+  if (place < run->schedule.known_pages) return free_place(run, place);
+  // This bounds how far a wave can overshoot the heap, so that the sum below fits in 32 bits.
+  if (place < run->layout.pool_pages) {
+    const u64 before = atomicAdd(&run->claimed, u64{page_grains});
+    if (bottom_of(before) + top_of(before) <= (run->layout.pool_pages - 1) * page_grains) {
+      return run->layout.first_grain + bottom_of(before);
+    }
+  }
+  atomicAdd(&run->pages_missing, 1U);
+  return no_page;
 }
 
-__device__ __forceinline__ void put_page_at_place(run_state* run, unsigned place, unsigned page) {
-  free_place(run, place) = page - run->layout.first_pool_page - place;
+/// For the scheduler, which knows a record's size only as a number.
+__device__ inline void* record_address(run_state* run, const unsigned* ledger,
+                                       const closed_queue& queue, unsigned slot) {
+  const unsigned per_page = page_bytes / queue.type.record_bytes;
+  return grain_address(run, ledger[queue.first_page + slot / per_page]) +
+         std::size_t{slot % per_page} * queue.type.record_bytes;
 }
 
 /// Maps the page, if any, that falls to the holder of `slot`. The first two slots of page p map
@@ -55,13 +63,15 @@ __device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, uns
   if (within == 1 && !doubling) return;
   const unsigned index = doubling ? 2 * filling - 1 + within : filling + min(filling, most_ahead);
 
-  const bool fits = index < run->layout.pool_pages;
-  unsigned* entry = page_table(run, queue) + (fits ? index : 0);
-  if (fits && load_cached(entry) != unmapped_page) return;  // Kept from an earlier resident turn.
-  const unsigned place = atomicAdd(fits ? &run->pages_in_use : &run->pages_refused, 1U);
-  if (!fits) return;
-  *static_cast<volatile unsigned*>(entry) = page_at_place(run, place);
+  if (index >= run->layout.pool_pages) {
+    atomicAdd(&run->grains_refused, u64{page_grains});
+    return;
+  }
+  unsigned* entry = page_table(run, queue) + index;
+  if (load_cached(entry) != unmapped_page) return;  // Kept from an earlier resident turn.
   atomicMax(&run->queues[queue].mapped_pages, index + 1);
+  asm volatile("" : "+l"(entry));  // Keeps the address, and not all that it is computed from.
+  *static_cast<volatile unsigned*>(entry) = take_page(run);
 }
 
 /// The queue's page `index`, or `no_page` if the pool ran out. The wait is short and cannot

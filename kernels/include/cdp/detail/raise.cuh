@@ -37,7 +37,7 @@ __device__ __forceinline__ void raise(const task_site& site, const origin& from,
   report.line = from.line;
   report.called = from.called;
   report.wave = run->schedule.totals.waves + site.turn;
-  report.runs_before = run->runs_ended;
+  report.runs_reached = run->runs_ended + (run->is_replay ? 0 : 1);
   copy_path(report.file, from.file);
   // The host may be polling, and must not see the flag before the report.
   __threadfence_system();

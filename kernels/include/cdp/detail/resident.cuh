@@ -29,6 +29,9 @@ static_assert(narrow_items <= max_narrow_items);
 /// Keeps `task_site::turn` from wrapping. The scheduler simply starts the kernel again.
 constexpr unsigned max_resident_turns = 1U << 30;
 
+/// Asking the host takes about as long as a turn.
+constexpr unsigned turns_between_polls = 32;
+
 /// Also makes every thread's earlier writes visible to all the others.
 __device__ __forceinline__ void resident_barrier() {
 #if CDP_DETAIL_HAS_CLUSTERS
@@ -99,6 +102,8 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
   using body = typename Tag::type;
   run_state* run = parameters.run;
   const bool leads = blockIdx.x == 0 && threadIdx.x == 0;
+  // The thread that is least likely to have an item.
+  const bool polls = blockIdx.x == resident_blocks - 1 && threadIdx.x == blockDim.x - 1;
   const unsigned pool_pages = run->layout.pool_pages;
 
   // Neighbouring steps go to different blocks, so that a small wave uses every multiprocessor.
@@ -106,12 +111,17 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
       __shfl_sync(whole_warp, threadIdx.x / warp_lanes, 0) * resident_blocks + blockIdx.x;
   const unsigned stride = resident_blocks * blockDim.x;
 
-  task_site site{run, reinterpret_cast<const void*>(&drain_wide<Tag>)};
+  // Strict mode has no resident waves, so its code is left out.
+  task_site site{run, {parameters.mode.engine, false}, 0, reinterpret_cast<const void*>(&drain_wide<Tag>)};
   queue_view queue = parameters.queue;
   const std::uint16_t* owners = nullptr;  // The scheduler's queue has none.
   unsigned first = 0;
   for (;; ++site.turn) {
     if (leads) clear_bank(run, site.turn + 1);
+    if (polls && (site.turn + 1) % turns_between_polls == 0 &&
+        load_fresh(&run->layout.host->cancelled) != 0) {
+      leave_resident(site);
+    }
 
     const auto items = static_cast<unsigned>(queue.items());
     for (unsigned begin = own_step * warp_lanes; begin < items; begin += stride) {
@@ -144,7 +154,7 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
     first = joined != 0 ? first_joined : first_forked;
     // With both forks and continuations, the continuations must wait on the scheduler's stack.
     if (must_leave != 0 || (forked == 0) == (joined == 0) || queue.items() > narrow_items ||
-        site.turn == max_resident_turns) {
+        site.turn == parameters.last_turn) {
       break;
     }
   }

@@ -1,25 +1,59 @@
-// The kernels that the host launches for `executor::run`: wave 0.
+// The kernels that the host launches around the scheduler: the root, which is wave 0, and its frame.
 #pragma once
 
+#include <cdp/detail/block_tasks.cuh>
 #include <cdp/detail/body.cuh>
 
 namespace cdp::detail {
 
 constexpr unsigned root_threads = 128;
+constexpr unsigned reset_threads = 1024;
 
 /// One item for each thread, with no loop, so that it needs no more registers than the body.
 template <class Body>
 __global__ void __launch_bounds__(root_threads)
-    run_root(run_state* run, u64 begin, u64 end, const Body body) {
+    run_root(run_state* run, run_mode mode, u64 begin, u64 end, const Body body) {
   check_body<Body>();
   const u64 item = begin + u64{blockIdx.x} * root_threads + threadIdx.x;
-  if (item < end) call_body(body, {run}, item);
+  if (item < end) call_body(body, {run, mode}, item);
+}
+
+template <unsigned Threads, class Body>
+__global__ void __launch_bounds__(Threads)
+    run_root_blocks(run_state* run, run_mode mode, u64 begin, const Body body) {
+  check_body<Body>();
+  call_body(body, {run, mode}, begin + blockIdx.x);
 }
 
 template <class Step>
-__global__ void run_root_step(run_state* run, const Step step) {
-  check_body<once<Step>>();
-  call_body(once<Step>{step}, {run}, 0);
+__global__ void run_root_step(run_state* run, run_mode mode, [[maybe_unused]] const Step step) {
+  check_storable<Step>();
+#if defined(__CUDA_ARCH__)
+  call_body(as_body(step), {run, mode}, 0);
+#endif
 }
+
+/// Clears the first `bytes` of the workspace, if the host has asked for that. It is a kernel, and
+/// asks when it runs, so that a graph can be replayed after a fault. Static, as `schedule` is.
+template <class = void>
+static __global__ void __launch_bounds__(reset_threads)
+    reset_workspace(run_state* run, const workspace_layout layout, std::size_t bytes, bool is_replay) {
+  const bool leads = threadIdx.x == 0;
+  if (__syncthreads_or(leads && load_fresh(&layout.host->must_clear) != 0) != 0) {
+    for (std::size_t i = threadIdx.x; i < bytes / sizeof(uint4); i += reset_threads) {
+      reinterpret_cast<uint4*>(run)[i] = {};
+    }
+    __syncthreads();
+    if (leads) {
+      run->layout = layout;
+      layout.host->must_clear = 0;
+    }
+  }
+  if (leads) run->is_replay = is_replay;
+}
+
+/// Ends a captured run. Work that follows a graph does not wait for the children of its last kernel.
+template <class = void>
+static __global__ void end_captured_run(run_state* /*run*/) {}
 
 }  // namespace cdp::detail

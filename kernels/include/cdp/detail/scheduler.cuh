@@ -1,126 +1,153 @@
 // The scheduler: one block that runs after the root and after each batch of children.
 #pragma once
 
-#include <cdp/detail/issue.cuh>
-#include <cdp/detail/wave_stack.cuh>
+#include <cdp/detail/overlap.cuh>
+#include <cdp/detail/scratch_list.cuh>
+#include <cdp/detail/wave_plan.cuh>
 
 namespace cdp::detail {
 
-/// An executor's share of the launch pool is 128 slots; the rest of it is for the scheduler itself.
-constexpr unsigned batch_launches = 120;
-static_assert(batch_launches <= scheduler_threads, "each launch is issued by its own thread");
+__device__ inline bool uses_scratch(const scheduler_step& step) {
+  return step.state.scratch_stretches != 0 || step.heap.top != 0;
+}
 
-/// What the scheduler's threads share.
-struct scheduler_step {
-  workspace_layout layout;
-  schedule_state state;
-  closed_queue wave[open_queues];
-  unsigned pages_in_use;
-  bool faulted;
-  bool resident;
-  bool ends_run;
-};
-
-/// Counts the wave that is about to start. For one thread.
-__device__ inline void begin_wave(scheduler_step& step, unsigned queues) {
+/// Pops the wave that has ended, and pushes what it queued, if it `may_have_queued` anything.
+__device__ inline void close_wave(run_state* run, scheduler_step& step, bool may_have_queued) {
   schedule_state& state = step.state;
-  state.wave_queues = queues;
-  state.wave_launches = 0;
-  state.wave_issued = 0;
-  if (queues == 0) return;
-  state.wave_first_page = step.wave[0].wave_first_page;
-  for (unsigned i = 0; i < queues; ++i) {
-    const u64 launches = launches_for(step.wave[i]);
-    state.wave_launches += launches;
-    const bool copies = step.wave[i].type.kind == task_kind::copy;
-    (copies ? state.totals.runtime_copies : state.totals.launches) += launches;
+  const closing_queue own = may_have_queued && threadIdx.x < open_queues
+                                ? take_open_queue(run, threadIdx.x)
+                                : closing_queue{};
+  if (threadIdx.x == 0) state.known_pages = max(state.known_pages, step.heap.pages_in_use);
+  retire_wave(run, step.layout, state, step.heap.pages_in_use);
+  const auto base = static_cast<int>(state.stack_size);
+  const bool has_continuation =
+      may_have_queued && push_waves(run, step.layout, state, step.heap.pages_in_use, own);
+  if (threadIdx.x == 0 && uses_scratch(step)) {
+    note_scratch(run, state, step.heap.top, base, has_continuation);
   }
-  step.resident = queues == 1 && is_narrow(step.layout, step.wave[0]);
-  state.totals.waves += 1;
-  state.totals.resident_waves += step.resident ? 1 : 0;
 }
 
-/// Whether nothing can follow this batch, which saves the launch of one more scheduler.
-__device__ inline bool is_last_batch(const scheduler_step& step) {
-  const schedule_state& state = step.state;
-  bool last = state.wave_issued == state.wave_launches && state.stack_size == state.wave_queues;
-  for (unsigned i = 0; i < state.wave_queues; ++i) last = last && !step.wave[i].type.takes_context;
-  return last;
+/// Makes the top of the stack the running wave. Sets `step.faulted` if it may not start.
+__device__ inline void open_wave(run_state* run, scheduler_step& step, unsigned queues) {
+  schedule_state& state = step.state;
+  const int base = queues == 0 ? -1 : static_cast<int>(state.stack_size - queues);
+  if (step.layout.mode.strict) {
+    poison_scratch(run, state, base);
+#pragma unroll 1
+    for (unsigned i = 0; i < queues; ++i) {
+      if (step.wave[i].type.kind == task_kind::range) check_overlaps(run, step.wave[i], step.overlap_root);
+    }
+    __syncthreads();
+  }
+  if (threadIdx.x != 0) return;
+
+  bool scratch_awaits = false;
+  if (uses_scratch(step)) {
+    scratch_awaits = release_scratch(run, state, base);
+    step.heap.top = state.scratch_top;
+  }
+  store_heap(run, step.heap);
+  step.faulted = (step.layout.mode.strict && load_fresh(&run->faulted) != 0) ||
+                 refused({run}, step.wave[0].type.first_call, begin_wave(step, queues, scratch_awaits));
 }
 
-/// Issues launch number `index` of the wave. False after a fault.
-__device__ inline bool issue_in_wave(run_state* run, const scheduler_step& step, u64 index) {
-  const closed_queue* queue = step.wave;
-  for (; index >= launches_for(*queue); ++queue) index -= launches_for(*queue);
-  return issue(run, step.layout, *queue, static_cast<unsigned>(index), step.resident);
+/// False after a fault. In strict mode one thread issues all, because only that orders them.
+__device__ inline bool issue_batch(run_state* run, const scheduler_step& step) {
+  const bool strict = step.layout.mode.strict;
+  if (strict && threadIdx.x != 0) return true;
+  const shuffle order{strict ? static_cast<unsigned>(step.state.wave_launches) : 0, step.settings.shuffle_key};
+#pragma unroll 1
+  for (u64 next = step.batch_begin + threadIdx.x; next < step.state.wave_issued;
+       next += strict ? 1 : scheduler_threads) {
+    u64 index = strict ? order(static_cast<unsigned>(next)) : next;
+    const closed_queue* queue = step.wave;
+#pragma unroll 1
+    for (; index >= launches_for(*queue); ++queue) index -= launches_for(*queue);
+    if (!issue(run, step.layout, *queue, static_cast<unsigned>(index), step.settings)) return false;
+  }
+  return true;
 }
 
-/// Leaves the workspace ready for the next run. After a fault it is the host that clears it, so
-/// that runs already queued stop too, and no second fault can go unseen. For one thread.
-__device__ inline void end_run(run_state* run, const scheduler_step& step, bool faulted) {
-  step.layout.host->totals = step.state.totals;
+/// Leaves the workspace ready for the next run. After a fault it is the host that has it cleared, so
+/// that runs already queued stop too, and no second fault can go unseen. For the first warp.
+///
+/// The last children may still be running, but they only read records, and take no memory.
+__device__ inline void end_run(run_state* run, const scheduler_step& step, u64 shared_copies,
+                               bool faulted) {
+  static_assert(copy_counters == warp_lanes);
+  if (shared_copies != 0 && !faulted) run->shared_copies[threadIdx.x].count = 0;
+  const lane_group warp{whole_warp};
+  shared_copies = warp.from_last(warp.inclusive_sum(shared_copies));
+  if (threadIdx.x != 0) return;
+
+  run_totals totals = step.state.totals;
+  totals.kernel_copies += shared_copies;
+  step.layout.host->totals = totals;
   if (faulted) return;
+  store_heap(run, {});
   run->schedule = {};
-  run->pages_in_use = step.pages_in_use;
+  run->gap_next = 0;
+  run->gap_end = 0;
   run->input_type = 0;
-  run->runs_ended += 1;
+  run->runs_ended += run->is_replay ? 0 : 1;
+  run->is_replay = false;
 }
 
 /// A template, so that only files that start a run compile it. Static, because each shared library
 /// has its own device code, and the dynamic linker would give them all one scheduler.
 template <class = void>
-static __global__ void __launch_bounds__(scheduler_threads) schedule(run_state* run) {
+static __global__ void __launch_bounds__(scheduler_threads)
+    schedule(run_state* run, const mailbox* host) {
   __shared__ scheduler_step step;
   schedule_state& state = step.state;
   const bool leads = threadIdx.x == 0;
+  // Asked first and used late, because the host's answer takes as long as all the bookkeeping.
+  const bool polls = threadIdx.x == scheduler_threads - 1;
+  const unsigned cancelled = polls ? load_fresh(&host->cancelled) : 0;
+  const u64 shared_copies = threadIdx.x < copy_counters ? run->shared_copies[threadIdx.x].count : 0;
   if (leads) {
     step.layout = run->layout;
     state = run->schedule;
     step.faulted = run->faulted != 0;
-    step.resident = false;
-    step.pages_in_use = settle_pool(run, state);
-    if (step.faulted) end_run(run, step, true);
+    step.settings = {};
+    step.heap = settle_heap(run, state);
   }
   __syncthreads();
-  if (step.faulted) return;
 
-  const bool wave_is_over = state.wave_issued == state.wave_launches;
-  if (wave_is_over) {
-    const closing_queue own =
-        threadIdx.x < open_queues ? take_open_queue(run, threadIdx.x) : closing_queue{};
-    retire_wave(run, step.layout, state, step.pages_in_use);
-    push_waves(run, step.layout, state, step.pages_in_use, own);
-    if (leads) {
-      run->pages_in_use = step.pages_in_use;
-      run->pages_refused = 0;
+  bool faulted = step.faulted;
+#pragma unroll 1
+  for (unsigned chained = 0; !faulted; ++chained) {
+    const bool wave_is_over = state.wave_issued == state.wave_launches;
+    if (wave_is_over) close_wave(run, step, chained == 0);
+    if (polls) step.cancelled = cancelled != 0;
+    const unsigned queues = load_top_wave(step.layout, state.stack_size, step.wave);
+    if (wave_is_over) open_wave(run, step, queues);
+    if (leads && !step.faulted) {
+      // Between two batches of a wave, no new wave begins that could notice.
+      step.faulted = step.cancelled && !wave_is_over &&
+                     refused({run}, step.wave[0].type.first_call, {cause::cancelled});
+      plan_batch(step, chained);
+      run->schedule = state;
     }
-  }
-  const u64 first = wave_is_over ? 0 : state.wave_issued;
-  const unsigned queues = load_top_wave(step.layout, state.stack_size, step.wave);
+    // A child sees what its launching thread has seen, and reads the state and the ledger.
+    __syncthreads();
 
-  if (leads) {
-    if (wave_is_over) begin_wave(step, queues);
-    state.wave_issued = min(first + batch_launches, state.wave_launches);
-    step.ends_run = is_last_batch(step);
-    run->schedule = state;
+    const bool chains = step.chains;
+    faulted = __syncthreads_or(step.faulted || !issue_batch(run, step)) != 0;
+    if (!chains) break;
   }
-  // A child sees what its launching thread has seen, and reads the state and the ledger.
-  __syncthreads();
+  if (threadIdx.x >= warp_lanes) return;
 
-  const u64 index = first + threadIdx.x;
-  bool faulted =
-      __syncthreads_or(index < state.wave_issued && !issue_in_wave(run, step, index)) != 0;
-  if (!faulted && step.ends_run) {
-    // The last children take no pages, so theirs can be given back while they still read them.
-    retire_wave(run, step.layout, state, step.pages_in_use);
-  } else if (leads && !faulted) {
+  const bool ends_run = faulted || step.ends_run;
+  if (leads && !ends_run) {
     // A tail launch starts once this grid's children have ended, and sees their writes.
-    faulted = refused(
-        {run}, step.wave[0].type.first_call,
-        launch_grid(reinterpret_cast<const void*>(&schedule<>), 1, scheduler_threads, 0,
-                    static_cast<const void*>(&run), sizeof(run_state*), cudaStreamTailLaunch));
+    const void* const parameters[] = {run, host};
+    faulted = refused({run}, step.wave[0].type.first_call,
+                      launch_grid(reinterpret_cast<const void*>(&schedule<>), 1, scheduler_threads, 0,
+                                  static_cast<const void*>(parameters), sizeof parameters, cudaStreamTailLaunch));
   }
-  if (leads && (faulted || step.ends_run)) end_run(run, step, faulted);
+  faulted = __any_sync(whole_warp, faulted) != 0;
+  if (ends_run || faulted) end_run(run, step, shared_copies, faulted);
 }
 
 }  // namespace cdp::detail

@@ -15,11 +15,32 @@ __device__ inline unsigned pages_filled(const closed_queue& queue) {
   return (static_cast<unsigned>(queue.counter & slot_mask) + per_page - 1) / per_page;
 }
 
-/// Notes the last wave's peak, and returns how many pages it really holds. For one thread.
-__device__ inline unsigned settle_pool(const run_state* run, schedule_state& state) {
-  const unsigned wanted = run->pages_in_use;
-  state.totals.peak_pages = max(state.totals.peak_pages, u64{wanted} + run->pages_refused);
-  return min(wanted, run->layout.pool_pages);
+/// The heap and the pool, as the scheduler holds them between two waves.
+struct heap_state {
+  unsigned pages_in_use;
+  unsigned bottom;
+  unsigned top;
+};
+
+/// Notes the peak so far, and returns what is really held: claims that failed still count in the
+/// run's own words. For one thread.
+__device__ inline heap_state settle_heap(const run_state* run, schedule_state& state) {
+  const u64 claimed = run->claimed;
+  const unsigned top = top_of(claimed);
+  const u64 pages_refused = max(run->pages_in_use, run->layout.pool_pages) - run->layout.pool_pages;
+  const u64 wanted = pages_refused * page_grains + bottom_of(claimed) + top + run->grains_refused + run->grains_borrowed;
+  state.totals.peak_pages = max(state.totals.peak_pages, (wanted + page_grains - 1) / page_grains);
+  return {run->pages_in_use - run->pages_missing,
+          min(bottom_of(claimed), run->layout.heap_grains() - top), top};
+}
+
+/// For one thread.
+__device__ inline void store_heap(run_state* run, const heap_state& heap) {
+  run->pages_in_use = heap.pages_in_use;
+  run->pages_missing = 0;
+  run->claimed = u64{heap.top} << 32 | heap.bottom;
+  run->grains_refused = 0;
+  run->grains_borrowed = 0;
 }
 
 /// Pops the wave on top of the stack, and gives its pages back. `in_use` is in shared memory.
@@ -29,7 +50,7 @@ __device__ inline void retire_wave(run_state* run, const workspace_layout& layou
   const unsigned first = state.wave_first_page;
   const unsigned count = state.ledger_size - first;
   for (unsigned i = threadIdx.x; i < count; i += scheduler_threads) {
-    put_page_at_place(run, in_use - count + i, layout.ledger[first + i]);
+    free_place(run, in_use - count + i) = layout.ledger[first + i];
   }
   __syncthreads();
   if (threadIdx.x == 0) {
@@ -49,10 +70,11 @@ struct closing_queue {
 /// Reads an open queue and leaves it empty, apart from its page table.
 __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) {
   open_queue& open = run->queues[index];
-  const closing_queue taken{{open.type, open.counter, 0, 0, 0}, open.mapped_pages};
+  const closing_queue taken{{open.type, open.counter, open.shared_bytes, 0, 0, 0}, open.mapped_pages};
   if (taken.mapped_pages != 0) {
     open.counter = 0;
     open.mapped_pages = 0;
+    open.shared_bytes = 0;
     if (index < keyed_queues) run->keys[index] = 0;
   }
   if (index < resident_banks) run->leave_resident[index] = 0;
@@ -61,8 +83,8 @@ __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) 
 
 /// Pushes what the last wave queued: its continuations, then its forks, each as one wave. An empty
 /// one takes no room, so neither a loop nor a recursion without continuations grows the stack.
-/// Thread i brings open queue i.
-__device__ inline void push_waves(run_state* run, const workspace_layout& layout,
+/// Thread i brings open queue i. Returns whether there were continuations.
+__device__ inline bool push_waves(run_state* run, const workspace_layout& layout,
                                   schedule_state& state, unsigned& in_use, closing_queue own) {
   struct page_move {
     unsigned table, mapped, filled, ledger_at;
@@ -111,7 +133,7 @@ __device__ inline void push_waves(run_state* run, const workspace_layout& layout
       if (i < move.filled) {
         layout.ledger[move.ledger_at + i] = page;
       } else if (page != no_page) {
-        put_page_at_place(run, atomicSub(&in_use, 1U) - 1, page);
+        free_place(run, atomicSub(&in_use, 1U) - 1) = page;
       }
     }
   }
@@ -120,11 +142,7 @@ __device__ inline void push_waves(run_state* run, const workspace_layout& layout
     state.ledger_size += pages[0] + pages[1];
   }
   __syncthreads();
-}
-
-/// A queue of bodies needs one child grid; any other needs a launch for each record.
-__device__ inline u64 launches_for(const closed_queue& queue) {
-  return queue.type.kind == task_kind::body ? 1 : queue.counter & slot_mask;
+  return queues[1] != 0;
 }
 
 /// Copies the wave on top of the stack to `wave`, in shared memory, and returns its length.

@@ -1,23 +1,17 @@
-// The path of `launch`, `then_launch` and `stage`. Each call becomes a record, which the scheduler
+// The path of `launch` and `then_launch`. Each call becomes a record, which the scheduler
 // hands to the device runtime when the launch pool has room.
 #pragma once
 
 #include <cdp/context.cuh>
 #include <cdp/detail/append.cuh>
 #include <cdp/detail/checks.cuh>
+#include <cdp/detail/raw_pointer.hpp>
 #include <cstring>
 #include <type_traits>
 
 namespace cdp::detail {
 
 constexpr std::size_t max_parameter_bytes = 4096;
-
-struct copy_record {
-  void* destination;
-  const void* source;
-  u64 bytes;
-  origin from;
-};
 
 /// The kernel's parameters follow it in the queue, laid out as the kernel expects them.
 struct alignas(16) launch_record {
@@ -28,27 +22,6 @@ struct alignas(16) launch_record {
   ushort3 block;
   std::uint16_t parameter_bytes;
 };
-
-template <unsigned RecordBytes>
-__device__ __forceinline__ void* append_runtime_task(const task_site& site, task_kind kind,
-                                                     const origin& from, bool joins,
-                                                     bool takes_context) {
-  queue_type type{};
-  type.first_call = from;
-  type.record_bytes = RecordBytes;
-  type.kind = kind;
-  type.takes_context = takes_context;
-  type.joins = joins;
-  return append<RecordBytes>(site, type, 1U).record;
-}
-
-__device__ inline void enqueue_copy(const task_site& site, const copy_record& copy) {
-  if (copy.bytes == 0) return;
-  if (refused(site, copy.from, check_copy(copy.destination, copy.source, copy.bytes))) return;
-  void* record =
-      append_runtime_task<sizeof(copy_record)>(site, task_kind::copy, copy.from, false, false);
-  if (record != nullptr) *static_cast<copy_record*>(record) = copy;
-}
 
 template <class... Parameters>
 __device__ constexpr std::size_t parameter_bytes() {
@@ -91,6 +64,16 @@ struct child_launcher {
                 "cdpkit: a child kernel's parameters may take at most 4096 bytes; pass the rest by "
                 "pointer.");
 
+  template <class... Arguments>
+  __device__ static void call(const task_site& site, const void* kernel, const shape& given,
+                              const Arguments&... arguments) {
+    static_assert(sizeof...(Arguments) == sizeof...(Parameters),
+                  "cdpkit: give a kernel one argument for each parameter, apart from its context.");
+    if constexpr (sizeof...(Arguments) == sizeof...(Parameters)) {
+      enqueue(site, kernel, given, as_parameter<Parameters>(arguments)...);
+    }
+  }
+
   // Not a template, so that arguments convert to the kernel's parameters as in any call.
   __device__ static void enqueue(const task_site& site, const void* kernel, const shape& given,
                                  const Parameters&... values) {
@@ -103,8 +86,13 @@ struct child_launcher {
 
     constexpr unsigned record_bytes =
         sizeof(launch_record) + round_up(bytes, alignof(launch_record));
-    auto* record = static_cast<launch_record*>(
-        append_runtime_task<record_bytes>(site, task_kind::launch, from, Joins, TakesContext));
+    queue_type type{};
+    type.first_call = from;
+    type.record_bytes = record_bytes;
+    type.kind = task_kind::launch;
+    type.takes_context = TakesContext;
+    type.joins = Joins;
+    auto* record = static_cast<launch_record*>(append<record_bytes>(site, type, 1U).record);
     if (record == nullptr) return;
     const dim3 block = given.block();
     *record = {kernel,
@@ -117,7 +105,9 @@ struct child_launcher {
     [[maybe_unused]] char* buffer =
         static_cast<char*>(__builtin_assume_aligned(record + 1, alignof(launch_record)));
     [[maybe_unused]] std::size_t offset = 0;
-    if constexpr (TakesContext) write_parameter(buffer, offset, context({site.run}));
+    if constexpr (TakesContext) {
+ write_parameter(buffer, offset, context({site.run, site.run->layout.mode}));
+}
     (write_parameter(buffer, offset, values), ...);
   }
 };

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cdp/copy_engine.hpp>
+#include <cdp/detail/raw_pointer.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace cdp {
+
+/// Set the members by name: later releases add more.
+struct executor_options {
+  /// Device memory for pending tasks, `allocate`, `scratch` and CUB, from 256 KiB to 256 GiB.
+  std::size_t workspace_bytes = std::size_t{256} << 20;
+
+  /// Where runs go unless `on` says otherwise. Unset, the executor creates a stream, which is
+  /// ordered with the legacy default stream.
+  std::optional<cudaStream_t> stream;
+
+  /// `workspace_bytes` of the caller's device memory, as a pointer or a Thrust pointer or container.
+  /// It is the executor's alone until that is destroyed. Unset, the executor allocates its own.
+  detail::any_device_pointer workspace;
+
+  /// For every copy and fill, unless `context::with_engine` says otherwise.
+  copy_engine engine = copy_engine::automatic;
+
+  /// A run that would start more waves than this faults. Unset, there is no limit.
+  std::optional<std::uint64_t> max_waves;
+
+  /// Trades speed for finding mistakes; see docs/guide.md.
+  bool strict = false;
+
+  /// For the order of forks in strict mode.
+  std::uint64_t seed = 0;
+};
+
+}  // namespace cdp

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace cdp {
+
+/// What carries out `stage`, `stage_2d`, `fill` and `fill_2d`.
+enum class copy_engine : std::uint8_t {
+  /// The runtime for a wave's few copies of moderate size, and the kernel for all others.
+  automatic,
+  /// The device runtime's `cudaMemcpyAsync` and its kin: a launch for each call. A fill whose value
+  /// is not one repeated byte has no such call, and goes to the kernel.
+  runtime,
+  /// cdpkit's own: one launch for all of a wave's calls, and none for tiny ones.
+  kernel,
+};
+
+}  // namespace cdp

@@ -1,0 +1,82 @@
+// The workspace's free memory, as the threads of a wave claim it. Queue pages and `allocate` take it
+// from the bottom, for the rest of the run. `scratch` takes it from the top; see scratch_list.cuh.
+#pragma once
+
+#include <cdp/detail/lanes.cuh>
+#include <cdp/detail/raise.cuh>
+
+namespace cdp::detail {
+
+constexpr unsigned no_grain = ~0U;
+
+__device__ __forceinline__ char* grain_address(run_state* run, unsigned grain) {
+  return reinterpret_cast<char*>(run) + std::size_t{grain} * grain_bytes;
+}
+
+__device__ __forceinline__ unsigned bottom_of(u64 claimed) { return static_cast<unsigned>(claimed); }
+__device__ __forceinline__ unsigned top_of(u64 claimed) { return claimed >> 32; }
+
+__device__ __forceinline__ bool has_room(const run_state* run, u64 claimed, u64 grains) {
+  return u64{bottom_of(claimed)} + top_of(claimed) + grains <= run->layout.heap_grains();
+}
+
+/// Claims from either end, and returns the first grain, or `no_grain`. Both ends are in one word, so
+/// one atomic decides. A claim that fails still counts, which makes every later one fail too.
+template <bool FromTop>
+__device__ __forceinline__ unsigned claim_grains(run_state* run, u64 grains) {
+  // Every thread of the GPU could overshoot by this much at once without a carry between the ends.
+  constexpr u64 small = 2048;
+  const u64 addend = grains << (FromTop ? 32 : 0);
+  u64 before = load_fresh(&run->claimed);
+  for (;;) {
+    if (!has_room(run, before, grains)) {
+      atomicAdd(&run->grains_refused, grains);
+      return no_grain;
+    }
+    const u64 expected = before;
+    before = grains <= small ? atomicAdd(&run->claimed, addend)
+                             : atomicCAS(&run->claimed, expected, expected + addend);
+    if (grains <= small || before == expected) break;
+  }
+  if (!has_room(run, before, grains)) return no_grain;
+  const workspace_layout& layout = run->layout;
+  return FromTop ? layout.scratch_grain(top_of(before) + grains)
+                 : layout.first_grain + bottom_of(before);
+}
+
+/// From the gap that released scratch has left, if that fits, or else from the top.
+__device__ __forceinline__ unsigned claim_scratch(run_state* run, u64 grains) {
+  const u64 gap_end = run->gap_end;
+  if (load_fresh(&run->gap_next) + grains <= gap_end) {
+    const u64 end = atomicAdd(&run->gap_next, grains) + grains;
+    if (end <= gap_end) return run->layout.scratch_grain(end);
+  }
+  return claim_grains<true>(run, grains);
+}
+
+/// Room for `count` of `T`, with one claim for the lanes that arrive together. Null after a fault.
+template <class T, bool Scratch>
+__device__ __forceinline__ T* take_memory(const task_site& site, u64 count, const origin& from) {
+  static_assert(alignof(T) <= grain_bytes,
+                "cdpkit: workspace memory is aligned to at most 256 bytes; align the type less.");
+  constexpr u64 alignment = alignof(T) < 16 ? 16 : alignof(T);
+  constexpr u64 too_many = (u64{1} << 44) / sizeof(T);
+  run_state* run = site.run;
+  // Only the scheduler can note when it is to be released.
+  if (Scratch) leave_resident(site);
+
+  const lane_group group{__activemask()};
+  const u64 bytes = round_up(min(count, too_many) * sizeof(T), alignment);
+  const u64 through = group.inclusive_sum(bytes);
+  unsigned grain = run->layout.first_grain;
+  if (group.is_last() && through != 0) {
+    const u64 grains = round_up(through, grain_bytes) / grain_bytes;
+    grain = Scratch ? claim_scratch(run, grains) : claim_grains<false>(run, grains);
+  }
+  grain = group.from_last(grain);
+  if (grain != no_grain) return reinterpret_cast<T*>(grain_address(run, grain) + (through - bytes));
+  raise(site, from, {cause::workspace_full, run->schedule.stack_size});
+  return nullptr;
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,52 @@
+// The runtime engine, and the choice between it and the kernel engine.
+#pragma once
+
+#include <cdp/detail/body.cuh>
+#include <cdp/detail/spans.cuh>
+
+namespace cdp::detail {
+
+// Each runtime call is a launch, and from this size on its copy falls behind the kernel's.
+constexpr unsigned few_transfers = 8;
+constexpr u64 most_runtime_bytes = u64{32} << 20;
+
+__device__ inline bool is_transfer(task_kind kind) { return kind >= task_kind::copy; }
+
+__device__ inline bool uses_runtime(const closed_queue& queue) {
+  const queue_type& type = queue.type;
+  if (!is_transfer(type.kind)) return false;
+  if (type.engine != copy_engine::automatic) return type.engine == copy_engine::runtime;
+  const u64 chunks = queue.counter >> slot_bits << (type.tiled ? tile_shift : 0);
+  return (queue.counter & slot_mask) <= few_transfers && chunks * chunk_bytes <= most_runtime_bytes;
+}
+
+template <class Body>
+__device__ Body body_at(const void* record) {
+  return static_cast<const body_record<Body>*>(record)->body.value();
+}
+
+__device__ inline cudaError_t issue_transfer(task_kind kind, const void* record,
+                                             cudaStream_t stream) {
+  constexpr cudaMemcpyKind on_device = cudaMemcpyDeviceToDevice;
+  const auto byte_of = [](const fill_span& span) { return static_cast<int>(span.pattern[0] & 0xff); };
+  if (kind == task_kind::copy) {
+    const auto span = body_at<copy_span>(record);
+    return cudaMemcpyAsync(span.destination, span.source, span.bytes, on_device, stream);
+  }
+  if (kind == task_kind::fill) {
+    const auto span = body_at<fill_span>(record);
+    return cudaMemsetAsync(span.destination, byte_of(span), span.bytes, stream);
+  }
+  if (kind == task_kind::copy_2d) {
+    const auto rows = body_at<pitched<copy_span>>(record);
+    const copy_span& row = rows.first_row;
+    return cudaMemcpy2DAsync(row.destination, rows.destination_pitch, row.source, rows.source_pitch,
+                             row.bytes, rows.rows, on_device, stream);
+  }
+  const auto rows = body_at<pitched<fill_span>>(record);
+  const fill_span& row = rows.first_row;
+  return cudaMemset2DAsync(row.destination, rows.destination_pitch, byte_of(row), row.bytes,
+                           rows.rows, stream);
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,110 @@
+// When scratch is released. The scheduler keeps a short list of the stretches in use, measured from
+// the heap's top and in that order, and offers each wave the largest gap between them.
+//
+// A wave's *base* is the number of queues below it on the stack. Its forks, and their continuations,
+// have that base or a higher one, so a wave with a lower base starts only once they have all ended.
+#pragma once
+
+#include <cdp/detail/heap.cuh>
+
+namespace cdp::detail {
+
+__device__ inline bool outlives(const scratch_stretch& one, const scratch_stretch& other) {
+  return one.base != other.base ? one.base < other.base : one.awaits_continuation;
+}
+
+/// Makes room in a full list: joins two neighbours, and any gap between them, for the longer of
+/// their lives. It picks those that wait deepest in a recursion, so a loop on top still reuses.
+__device__ inline void join_oldest_stretches(scratch_stretch* list, unsigned& count) {
+  unsigned best = 0;
+#pragma unroll 1
+  for (unsigned i = 1; i + 1 < count; ++i) {
+    if (max(list[i].base, list[i + 1].base) < max(list[best].base, list[best + 1].base)) best = i;
+  }
+  scratch_stretch joined = outlives(list[best], list[best + 1]) ? list[best] : list[best + 1];
+  joined.begin = list[best].begin;
+  joined.end = list[best + 1].end;
+  list[best] = joined;
+  --count;
+#pragma unroll 1
+  for (unsigned i = best + 1; i < count; ++i) list[i] = list[i + 1];
+}
+
+__device__ inline void insert_stretch(scratch_stretch* list, unsigned& count,
+                                      const scratch_stretch& added) {
+  if (added.begin >= added.end) return;
+  unsigned at = count++;
+#pragma unroll 1
+  for (; at > 0 && list[at - 1].begin > added.begin; --at) list[at] = list[at - 1];
+  list[at] = added;
+}
+
+/// Notes the scratch that the wave at `base` took, and that it was the continuation that earlier
+/// scratch has waited for. `top` is the heap's. For one thread.
+__device__ inline void note_scratch(run_state* run, schedule_state& state, unsigned top, int base,
+                                    bool has_continuation) {
+  scratch_stretch* list = run->scratch;
+  unsigned count = state.scratch_stretches;
+  // With no continuation, the wave's forks take its base, and must still find the memory.
+  const int released_at = has_continuation ? base : base - 1;
+#pragma unroll 1
+  for (unsigned i = 0; i < count; ++i) {
+    if (list[i].awaits_continuation && list[i].base == base) {
+      list[i].awaits_continuation = false;
+      list[i].base = released_at;
+    }
+  }
+  const auto gap_used = static_cast<unsigned>(min(run->gap_next, run->gap_end));
+  insert_stretch(list, count, {state.gap_begin, gap_used, released_at, has_continuation});
+  insert_stretch(list, count, {state.scratch_top, top, released_at, has_continuation});
+  while (count > max_scratch_stretches - 2) join_oldest_stretches(list, count);
+  state.scratch_stretches = count;
+}
+
+/// Whether the start of a wave at `base` releases it. The end of the run is at base -1.
+__device__ inline bool is_released(const scratch_stretch& stretch, int base) {
+  return !stretch.awaits_continuation && base <= stretch.base;
+}
+
+/// For the whole block, before `release_scratch`.
+__device__ inline void poison_scratch(run_state* run, const schedule_state& state, int base) {
+  constexpr unsigned word = 0x01010101U * scratch_poison;
+#pragma unroll 1
+  for (unsigned i = 0; i < state.scratch_stretches; ++i) {
+    const scratch_stretch stretch = run->scratch[i];
+    if (!is_released(stretch, base)) continue;
+    auto* words = reinterpret_cast<uint4*>(grain_address(run, run->layout.scratch_grain(stretch.end)));
+    const u64 count = u64{stretch.end - stretch.begin} * (grain_bytes / sizeof(uint4));
+#pragma unroll 1
+    for (u64 k = threadIdx.x; k < count; k += blockDim.x) words[k] = {word, word, word, word};
+  }
+}
+
+/// Before a wave at `base` starts. Returns whether scratch waits for that wave. For one thread.
+__device__ inline bool release_scratch(run_state* run, schedule_state& state, int base) {
+  unsigned kept = 0;
+  unsigned top = 0;
+  unsigned gap_begin = 0;
+  unsigned gap_end = 0;
+  bool awaited = false;
+#pragma unroll 1
+  for (unsigned i = 0; i < state.scratch_stretches; ++i) {
+    const scratch_stretch stretch = run->scratch[i];
+    if (is_released(stretch, base)) continue;
+    awaited = awaited || stretch.base == base;
+    if (stretch.begin - top > gap_end - gap_begin) {
+      gap_begin = top;
+      gap_end = stretch.begin;
+    }
+    top = stretch.end;
+    run->scratch[kept++] = stretch;
+  }
+  state.scratch_stretches = kept;
+  state.scratch_top = top;
+  state.gap_begin = gap_begin;
+  run->gap_next = gap_begin;
+  run->gap_end = gap_end;
+  return awaited;
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,70 @@
+// `sequence` as a task that forks its first step, and continues as the sequence of the rest.
+#pragma once
+
+#include <cdp/detail/body_tasks.cuh>
+
+namespace cdp::detail {
+
+/// Plain nested members, because a tuple is not trivially copyable. Each level is a smaller type, so
+/// instantiation ends.
+template <class... Steps>
+struct step_list;
+
+template <class Last>
+struct step_list<Last> {
+  Last first;
+};
+
+template <class First, class... Rest>
+struct step_list<First, Rest...> {
+  First first;
+  step_list<Rest...> rest;
+};
+
+template <class First, class... Rest>
+struct sequence_task {
+  step_list<First, Rest...> steps;
+  origin from;
+
+  __device__ void operator()(context ctx, std::size_t /*item*/) const {
+    const task_site& site = site_of(ctx);
+    // Never in the calling warp: the step's own continuations must end before the next step starts.
+    enqueue_body<false>(site, 1, as_body(steps.first), from);
+    if constexpr (sizeof...(Rest) != 0) {
+      enqueue_body<true>(site, 1, sequence_task<Rest...>{steps.rest, from}, from);
+    }
+  }
+};
+
+template <class First, class... Rest>
+__device__ __forceinline__ step_list<First, Rest...> prepend_step(const First& first,
+                                                                  const step_list<Rest...>& rest) {
+  return {first, rest};
+}
+
+/// What may stand in the place of a step: nothing, or a helper's own caller.
+template <class T>
+constexpr bool is_step = !std::is_same_v<T, no_step> && !std::is_same_v<T, source_location>;
+
+template <class First, class Second, class... Rest>
+__device__ __forceinline__ auto list_steps(source_location& where, const First& first,
+                                           [[maybe_unused]] const Second& second,
+                                           [[maybe_unused]] const Rest&... rest) {
+  check_storable<First>();
+  if constexpr (is_step<Second>) {
+    return prepend_step(first, list_steps(where, second, rest...));
+  } else {
+    if constexpr (std::is_same_v<Second, source_location>) where = second;
+    return step_list<First>{first};
+  }
+}
+
+template <class... Steps>
+__device__ __forceinline__ void enqueue_sequence(const task_site& site,
+                                                 const step_list<Steps...>& steps,
+                                                 source_location where) {
+  const origin from = origin_of(verb::sequence, where);
+  enqueue_body<false>(site, 1, sequence_task<Steps...>{steps, from}, from);
+}
+
+}  // namespace cdp::detail

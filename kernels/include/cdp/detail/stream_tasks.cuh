@@ -1,0 +1,97 @@
+// The path of `with_stream` and `run_cub`. Each call gets a grid of one thread, whose NULL stream is
+// ordered and its own.
+#pragma once
+
+#include <cdp/detail/body_tasks.cuh>
+#include <cdp/detail/heap.cuh>
+
+namespace cdp::detail {
+
+/// `status`, or else that of a `<<<>>>` that the user's function did not look at.
+__device__ inline problem stream_outcome(cudaError_t status) {
+  if (status == cudaSuccess) status = cudaGetLastError();
+  return status == cudaSuccess ? problem{} : problem{cause::stream_failed, static_cast<u64>(status)};
+}
+
+template <class Function>
+struct stream_call {
+  static constexpr task_kind kind = task_kind::stream;
+  Function function;
+  origin from;
+
+  __device__ problem operator()(run_state* /*run*/) const {
+#if defined(__CUDA_ARCH__)
+    static_assert(returns_status<Function, cudaStream_t>,
+                  "cdpkit: with_stream's function must be callable on a const object as f(stream), "
+                  "and return a cudaError_t.");
+    if constexpr (returns_status<Function, cudaStream_t>) {
+      return stream_outcome(function(cudaStream_t{}));
+    }
+#endif
+    return {};
+  }
+};
+
+template <class Function>
+struct cub_call {
+  static constexpr task_kind kind = task_kind::cub;
+  Function function;
+  origin from;
+
+  /// The scheduler runs nothing beside it, so it can borrow the heap's free middle with no claim,
+  /// and the next call borrows the same.
+  __device__ problem operator()([[maybe_unused]] run_state* run) const {
+#if defined(__CUDA_ARCH__)
+    constexpr bool is_valid = returns_status<Function, void*, std::size_t&, cudaStream_t>;
+    static_assert(is_valid,
+                  "cdpkit: run_cub's function must be callable on a const object as "
+                  "f(void* storage, std::size_t& bytes, cudaStream_t), and return a cudaError_t.");
+    if constexpr (is_valid) {
+      // It stays so if the function takes `bytes` by value.
+      constexpr std::size_t unset = ~std::size_t{0};
+      std::size_t bytes = unset;
+      void* storage = nullptr;
+#pragma unroll 1
+      for (;;) {
+        const problem found = stream_outcome(function(storage, bytes, cudaStream_t{}));
+        if (found.what != cause::none || storage != nullptr) return found;
+        if (bytes == unset) return {cause::no_storage_size};
+
+        const u64 grains = bytes / grain_bytes + 1;
+        run->grains_borrowed = max(run->grains_borrowed, grains);
+        if (!has_room(run, run->claimed, grains)) {
+          return {cause::workspace_full, run->schedule.stack_size};
+        }
+        storage = grain_address(run, run->layout.first_grain + bottom_of(run->claimed));
+      }
+    }
+#endif
+    return {};
+  }
+};
+
+/// `Tag::type` is one of the above; see `body_queue_type`.
+template <class Tag>
+__global__ void make_stream_call(const drain_parameters parameters) {
+  const auto call =
+      parameters.queue.record<typename Tag::type>(parameters.run, parameters.first).body.value();
+  refused(parameters.site(), call.from, call(parameters.run));
+}
+
+template <class Call>
+__device__ __forceinline__ void enqueue_stream_call(const task_site& site, const Call& call) {
+  check_storable<decltype(call.function)>();
+  if (refused(site, call.from, check_captures(site, call.function))) return;
+  struct tag {
+    using type = Call;
+  };
+  queue_type type{};
+  type.wide_kernel = reinterpret_cast<const void*>(&make_stream_call<tag>);
+  type.first_call = call.from;
+  type.record_bytes = sizeof(body_record<Call>);
+  type.kind = Call::kind;
+  type.takes_context = true;  // It can fault, so a scheduler must follow it.
+  write_record(append<sizeof(body_record<Call>)>(site, type, 1U), 0, call);
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,147 @@
+// The path of `stage`, `stage_2d`, `fill` and `fill_2d`: into the calling warp, or into a queue. Only
+// the scheduler knows how many a wave has, so it chooses the engine; see issue_transfer.cuh.
+#pragma once
+
+#include <cdp/detail/body_tasks.cuh>
+#include <cdp/detail/checks.cuh>
+#include <cdp/detail/overlap.cuh>
+#include <cdp/detail/spans.cuh>
+
+#ifndef CDP_X_CPL
+#define CDP_X_CPL 2
+#endif
+namespace cdp::detail {
+
+/// Fewer than for a loop: a warp has only one chunk a lane in flight, and few warps may be calling.
+constexpr unsigned shared_chunks_per_lane = CDP_X_CPL;
+constexpr unsigned always_shared_chunks = 9;  // 128 bytes, at any alignment.
+
+/// The runtime's pitched calls take no more.
+constexpr u64 max_runtime_pitch = 0x7fffffff;
+
+__device__ __forceinline__ u64 saturated_product(u64 a, u64 b) {
+  return __umul64hi(a, b) != 0 ? ~u64{0} : a * b;
+}
+
+/// Runs or queues `items` items of `body`, which may be none.
+template <class Body>
+__device__ __forceinline__ void fork_transfer(const task_site& site, task_kind kind,
+                                              copy_engine engine, u64 items, const Body& body,
+                                              const origin& from) {
+  const lane_group arrived{__activemask()};
+  const bool may_share = !site.mode.strict && engine != copy_engine::runtime;
+  const bool is_short =
+      items <= (may_share ? max(shared_chunks_per_lane * arrived.size(), always_shared_chunks) : 0);
+  const unsigned shared = __popc(__ballot_sync(arrived.mask, is_short && items != 0));
+  if (shared != 0 && arrived.is_last()) {
+    atomicAdd(&site.run->shared_copies[blockIdx.x % copy_counters].count, u64{shared});
+  }
+  share(site, arrived.mask, is_short ? static_cast<unsigned>(items) : 0, body);
+  if (is_short) return;
+
+  queue_type type = body_queue_type<Body>(from, false);
+  type.kind = kind;
+  type.engine = engine;
+  enqueue_mixed(site, type, items, body);
+}
+
+template <class Span>
+__device__ __forceinline__ void note_span(const task_site& site, const origin& from,
+                                          const Span& span) {
+  note_range(site, from, span.destination, span.bytes, true);
+  if constexpr (std::is_same_v<Span, copy_span>) note_range(site, from, span.source, span.bytes, false);
+}
+
+template <class Span>
+__device__ __forceinline__ problem check_span_pointers(const Span& span) {
+  const problem found = check_pointer(span.destination, destination_operand, true);
+  if constexpr (std::is_same_v<Span, copy_span>) {
+    if (found.what == cause::none) return check_pointer(span.source, source_operand, true);
+  }
+  return found;
+}
+
+/// The kernel, for a span that the runtime has no call for.
+template <class Span>
+__device__ __forceinline__ copy_engine engine_for(const task_site& site, const Span& span) {
+  if constexpr (std::is_same_v<Span, copy_span>) {
+    return site.mode.engine;
+  } else if constexpr (std::is_same_v<Span, fill_span>) {
+    return span.is_one_byte() ? site.mode.engine : copy_engine::kernel;
+  } else {
+    return copy_engine::kernel;
+  }
+}
+
+template <class Span>
+__device__ __forceinline__ void transfer(const task_site& site, const Span& span,
+                                         const origin& from) {
+  constexpr bool copies = std::is_same_v<Span, copy_span>;
+  problem found = check_span_pointers(span);
+  if constexpr (copies) {
+    if (found.what == cause::none) found = check_overlap(span.destination, span.source, span.bytes);
+  }
+  const bool runs = span.bytes != 0 && !refused(site, from, found);
+  if (runs && site.mode.strict) note_span(site, from, span);
+  fork_transfer(site, copies ? task_kind::copy : task_kind::fill, engine_for(site, span),
+                runs ? span.items() : 0, span, from);
+}
+
+template <class Span>
+__device__ __forceinline__ void transfer_2d(const task_site& site, const Span& first_row,
+                                            u64 destination_pitch, u64 source_pitch, u64 rows,
+                                            const origin& from) {
+  constexpr bool copies = std::is_same_v<Span, copy_span>;
+  const pitched<Span> body{first_row, destination_pitch, source_pitch, rows,
+                           destination_pitch % chunk_bytes == 0 ? first_row.items()
+                                                                : first_row.items_at_any_alignment()};
+  const u64 items = saturated_product(body.row_items, rows);
+  const u64 width = first_row.bytes;
+  const u64 least_pitch = min(destination_pitch, source_pitch);
+  const u64 most_pitch = max(destination_pitch, source_pitch);
+
+  bool runs = width != 0 && rows != 0;
+  if (runs) {
+    problem found = check_span_pointers(first_row);
+    if (least_pitch < width) found = {cause::pitch_too_small, least_pitch, width};
+    if (saturated_product(most_pitch, rows) >= max_items) found = {cause::too_many_items};
+    if constexpr (copies) {
+      if (found.what == cause::none &&
+          rows_overlap(first_row.destination, destination_pitch, first_row.source, source_pitch,
+                       width, rows)) {
+        found = {cause::rows_overlap};
+      }
+    }
+    runs = !refused(site, from, found);
+  }
+  if (runs && site.mode.strict) {
+#pragma unroll 1
+    for (u64 row = 0; row < rows; ++row) note_span(site, from, body.row(row));
+  }
+  const bool beyond_runtime = max(most_pitch, rows) > max_runtime_pitch;
+  fork_transfer(site, copies ? task_kind::copy_2d : task_kind::fill_2d,
+                beyond_runtime ? copy_engine::kernel : engine_for(site, first_row), runs ? items : 0,
+                body, from);
+}
+
+template <class T>
+__device__ __forceinline__ auto span_filling(T* destination, const T& value, u64 count) {
+#if defined(__CUDA_ARCH__)
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes,
+                "cdpkit: a fill's value must be trivially copyable and at most 256 bytes; use spawn "
+                "for any other.");
+#endif
+  const u64 bytes = saturated_product(count, sizeof(T));
+  if constexpr (chunk_bytes % sizeof(T) == 0) {
+    fill_span span{reinterpret_cast<char*>(destination), bytes, {}};
+#pragma unroll
+    for (unsigned at = 0; at < chunk_bytes; at += sizeof(T)) {
+      memcpy(reinterpret_cast<char*>(span.pattern) + at, static_cast<const void*>(&value), sizeof(T));
+    }
+    return span;
+  } else {
+    return element_span<T>{reinterpret_cast<char*>(destination), bytes, value};
+  }
+}
+
+}  // namespace cdp::detail
