@@ -20,7 +20,15 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "CDP_COMMIT=
 
 # The baselines that launch nothing from the device are built as their users would build them:
 # as whole programs, which relocatable device code could only slow down.
-add_library(cdp_bench_baselines STATIC bfs_baselines.cu loop_baselines.cu pipeline_baselines.cu reduce_baselines.cu stage_baselines.cu)
+add_library(
+  cdp_bench_baselines
+  STATIC
+  bfs_baselines.cu
+  loop_baselines.cu
+  pipeline_baselines.cu
+  reduce_baselines.cu
+  stage_baselines.cu
+)
 target_include_directories(cdp_bench_baselines PRIVATE ../samples)
 target_link_libraries(cdp_bench_baselines PRIVATE cdp::memory cdp_warnings)
 

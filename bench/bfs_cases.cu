@@ -18,7 +18,8 @@ struct alternating_visit {
   unsigned first_edge;
   int depth;
 
-  __device__ static void expand(cdp::context ctx, const bfs::search& in, unsigned vertex, int depth) {
+  __device__ static void expand(cdp::context ctx, const bfs::search& in, unsigned vertex,
+                                int depth) {
     const unsigned first = in.offset[vertex];
     ctx.then(in.offset[vertex + 1] - first, alternating_visit<!Odd>{first, depth + 1});
   }
@@ -31,7 +32,8 @@ struct alternating_visit {
 };
 
 void start_alternating(cdp::executor& gpu, const bfs::search& search, unsigned source) {
-  cdp::check(cudaMemsetAsync(search.level, bfs::unreached, search.rows * sizeof(int), gpu.stream()));
+  cdp::check(
+      cudaMemsetAsync(search.level, bfs::unreached, search.rows * sizeof(int), gpu.stream()));
   gpu.with_input(search).run([source] __device__(cdp::context ctx) {
     const auto& in = ctx.input<bfs::search>();
     in.level[source] = 0;
@@ -46,8 +48,8 @@ struct bfs_data {
   thrust::device_vector<int> level;
 };
 
-prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id, decltype(bfs::start)* start,
-                          cudaStream_t stream) {
+prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
+                          decltype(bfs::start)* start, cudaStream_t stream) {
   const std::optional<unsigned> row = graph.row_of(source_id);
   if (!row) throw std::logic_error("the source is not in the graph");
   const unsigned source = *row;
@@ -58,16 +60,15 @@ prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id, 
   const bfs_job job{data->offset.data().get(), data->target.data().get(), data->level.data().get(),
                     graph.rows(), source};
 
-  return {
-      [=] { cdp::check(cudaMemset(job.level, 0x55, job.rows * sizeof(int))); },
-      [=] {
-        gpu->wait();
-        return thrust::equal(data->level.begin(), data->level.end(), data->expected.begin());
-      },
-      {{"cdpkit",
-        {{"", [=] { start(*gpu, {job.offset, job.target, job.level, job.rows}, source); }}}},
-       bfs_host_loop(job, stream),
-       bfs_cooperative(job, stream)}};
+  return {[=] { cdp::check(cudaMemset(job.level, 0x55, job.rows * sizeof(int))); },
+          [=] {
+            gpu->wait();
+            return thrust::equal(data->level.begin(), data->level.end(), data->expected.begin());
+          },
+          {{"cdpkit",
+            {{"", [=] { start(*gpu, {job.offset, job.target, job.level, job.rows}, source); }}}},
+           bfs_host_loop(job, stream),
+           bfs_cooperative(job, stream)}};
 }
 
 prepared_case prepare_rmat(cudaStream_t stream) {
@@ -86,7 +87,9 @@ prepared_case prepare_two_types(cudaStream_t stream) {
 }  // namespace
 
 std::vector<bench_case> bfs_cases() {
-  return {{"bfs/rmat-22", prepare_rmat}, {"bfs/grid-1024", prepare_grid}, {"weak/two-types", prepare_two_types}};
+  return {{"bfs/rmat-22", prepare_rmat},
+          {"bfs/grid-1024", prepare_grid},
+          {"weak/two-types", prepare_two_types}};
 }
 
 }  // namespace bench

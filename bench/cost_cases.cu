@@ -43,13 +43,16 @@ struct fork_and_join {
 
 /// `start(gpu, count)` must add `total` to `*count`, as must the kernel `raw`, if there is one.
 template <class Start>
-bench_case counting_case(const std::string& name, unsigned total, Start start, void (*raw)(unsigned*) = nullptr) {
+bench_case counting_case(const std::string& name, unsigned total, Start start,
+                         void (*raw)(unsigned*) = nullptr) {
   return {name, [=](cudaStream_t stream) {
             const auto gpu = executor_on(stream);
             const auto count = std::make_shared<thrust::device_vector<unsigned>>(1);
-            std::vector<variant> variants{{"cdpkit", {{"", [=] { start(*gpu, count->data().get()); }}}}};
+            std::vector<variant> variants{
+                {"cdpkit", {{"", [=] { start(*gpu, count->data().get()); }}}}};
             if (raw != nullptr) {
-              variants.push_back({"raw-cdp", {{"", [=] { raw<<<1, 1, 0, stream>>>(count->data().get()); }}}});
+              variants.push_back(
+                  {"raw-cdp", {{"", [=] { raw<<<1, 1, 0, stream>>>(count->data().get()); }}}});
             }
             return prepared_case{[=] { count->front() = 0; },
                                  [=] {
@@ -71,7 +74,11 @@ bench_case wave_case(const std::string& name, unsigned width) {
 
 std::vector<bench_case> cost_cases() {
   constexpr unsigned launches = 10000;
-  return {counting_case("overhead/one-wave", 2, [](cdp::executor& gpu, unsigned* count) { gpu.run(fork_and_join{count}); }, raw_fork_and_join), wave_case("cost/resident-waves", 1), wave_case("cost/wide-waves", 10000),
+  return {counting_case(
+              "overhead/one-wave", 2,
+              [](cdp::executor& gpu, unsigned* count) { gpu.run(fork_and_join{count}); },
+              raw_fork_and_join),
+          wave_case("cost/resident-waves", 1), wave_case("cost/wide-waves", 10000),
           counting_case("cost/launches", launches, [](cdp::executor& gpu, unsigned* count) {
             gpu.run(launches, launch_one{count});
           })};

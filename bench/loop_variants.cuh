@@ -18,7 +18,9 @@ struct ragged_copy {
 constexpr unsigned row_threads = 256;
 
 /// A random quarter of the rows.
-__host__ __device__ inline bool is_chosen(std::size_t row) { return support::random_bits(3, row) % 4 == 0; }
+__host__ __device__ inline bool is_chosen(std::size_t row) {
+  return support::random_bits(3, row) % 4 == 0;
+}
 
 /// One thread's plain loop.
 __device__ inline void copy_row(float* __restrict__ out, const float* __restrict__ in,

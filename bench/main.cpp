@@ -22,7 +22,8 @@ struct result {
 std::vector<bench::bench_case> cases_matching(const std::string& filter) {
   std::vector<bench::bench_case> chosen;
   std::string names;
-  for (const auto& family : {bench::loop_cases(), bench::reduce_cases(), bench::stage_cases(), bench::bfs_cases(), bench::pipeline_cases(), bench::cost_cases()}) {
+  for (const auto& family : {bench::loop_cases(), bench::reduce_cases(), bench::stage_cases(),
+                             bench::bfs_cases(), bench::pipeline_cases(), bench::cost_cases()}) {
     for (const bench::bench_case& each : family) {
       if (each.name.find(filter) != std::string::npos) chosen.push_back(each);
       names += " " + each.name;
@@ -32,7 +33,9 @@ std::vector<bench::bench_case> cases_matching(const std::string& filter) {
     throw support::bad_input("no case matches '" + filter + "'. The cases are:" + names);
   }
   // The weak cases come from several families, and are listed together.
-  std::stable_partition(chosen.begin(), chosen.end(), [](const bench::bench_case& each) { return each.name.rfind("weak/", 0) != 0; });
+  std::stable_partition(chosen.begin(), chosen.end(), [](const bench::bench_case& each) {
+    return each.name.rfind("weak/", 0) != 0;
+  });
   return chosen;
 }
 

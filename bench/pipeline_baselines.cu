@@ -43,7 +43,8 @@ variant pipeline_host_loop(const pipeline& job, cudaStream_t stream) {
   const auto run = [=, status = std::shared_ptr<pipeline_status>(pinned, cudaFreeHost)] {
     do {
       launch_turn(job, stream);
-      cdp::check(cudaMemcpyAsync(status.get(), job.status, sizeof *status, cudaMemcpyDeviceToHost, stream));
+      cdp::check(cudaMemcpyAsync(status.get(), job.status, sizeof *status, cudaMemcpyDeviceToHost,
+                                 stream));
       cdp::check(cudaStreamSynchronize(stream));
     } while (status->goes_on());
   };
@@ -57,7 +58,8 @@ variant pipeline_graph(const pipeline& job, cudaStream_t stream) {
   loop.type = cudaGraphNodeTypeConditional;
   loop.conditional.type = cudaGraphCondTypeWhile;
   loop.conditional.size = 1;
-  cdp::check(cudaGraphConditionalHandleCreate(&loop.conditional.handle, graph, 1, cudaGraphCondAssignDefault));
+  cdp::check(cudaGraphConditionalHandleCreate(&loop.conditional.handle, graph, 1,
+                                              cudaGraphCondAssignDefault));
   cudaGraphNode_t node = nullptr;
 #if CUDART_VERSION >= 13000
   cdp::check(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &loop));
@@ -66,7 +68,8 @@ variant pipeline_graph(const pipeline& job, cudaStream_t stream) {
 #endif
 
   cudaGraph_t body = loop.conditional.phGraph_out[0];
-  cdp::check(cudaStreamBeginCaptureToGraph(stream, body, nullptr, nullptr, 0, cudaStreamCaptureModeThreadLocal));
+  cdp::check(cudaStreamBeginCaptureToGraph(stream, body, nullptr, nullptr, 0,
+                                           cudaStreamCaptureModeThreadLocal));
   launch_turn(job, stream);
   decide<<<1, 1, 0, stream>>>(job, loop.conditional.handle);
   cdp::check(cudaStreamEndCapture(stream, &body));

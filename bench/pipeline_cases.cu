@@ -16,8 +16,12 @@ struct turn {
     if (job.status->turns != 0 && !job.status->goes_on()) return;
     job.status->turns += 1;
     ctx.sequence(
-        [job = job](cdp::context step) { step.spawn(pipeline_items, [job](std::size_t i) { job.blend(i); }); },
-        [job = job](cdp::context step) { step.spawn(pipeline_items, [job](std::size_t i) { job.scramble(i); }); },
+        [job = job](cdp::context step) {
+          step.spawn(pipeline_items, [job](std::size_t i) { job.blend(i); });
+        },
+        [job = job](cdp::context step) {
+          step.spawn(pipeline_items, [job](std::size_t i) { job.scramble(i); });
+        },
         [job = job](cdp::context step) {
           step.reduce(
               pipeline_items, [job](std::size_t i) { return job.values[i]; },
@@ -55,7 +59,8 @@ prepared_case prepare_pipeline(cudaStream_t stream) {
   const auto gpu = executor_on(stream);
   const auto data = std::make_shared<pipeline_data>(
       pipeline_data{first, expected, first, first, thrust::device_vector<pipeline_status>(1)});
-  const pipeline job{data->values.data().get(), data->blended.data().get(), data->status.data().get()};
+  const pipeline job{data->values.data().get(), data->blended.data().get(),
+                     data->status.data().get()};
 
   return {[=] {
             data->values = data->first;
@@ -66,7 +71,9 @@ prepared_case prepare_pipeline(cudaStream_t stream) {
             const pipeline_status status = data->status.front();
             return data->values == data->expected && status.sum == sum;
           },
-          {{"cdpkit", {{"", [=] { gpu->run(turn{job}); }}}}, pipeline_host_loop(job, stream), pipeline_graph(job, stream)}};
+          {{"cdpkit", {{"", [=] { gpu->run(turn{job}); }}}},
+           pipeline_host_loop(job, stream),
+           pipeline_graph(job, stream)}};
 }
 
 }  // namespace

@@ -12,7 +12,9 @@ struct pipeline_status {
   unsigned sum;
   unsigned turns;
 
-  [[nodiscard]] __host__ __device__ bool goes_on() const { return sum != 0 && turns < pipeline_turns; }
+  [[nodiscard]] __host__ __device__ bool goes_on() const {
+    return sum != 0 && turns < pipeline_turns;
+  }
 };
 
 struct pipeline {

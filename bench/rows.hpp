@@ -27,7 +27,8 @@ inline std::vector<unsigned> row_offsets(const row_shape& shape) {
   for (unsigned row = 0; row < shape.rows; ++row) {
     const double uniform =
         std::ldexp(static_cast<double>((support::random_bits(1, row) >> 11) + 1), -53);
-    const double length = shape.alpha == 0 ? shape.scale
+    const double length = shape.alpha == 0
+                              ? shape.scale
                               : std::min(1e7, shape.scale / std::pow(uniform, 1 / shape.alpha));
     offset.push_back(offset.back() + static_cast<unsigned>(length));
   }

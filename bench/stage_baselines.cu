@@ -37,7 +37,8 @@ variant stage_cub(const gather& job, cudaStream_t stream) {
     const thrust::counting_iterator<unsigned> records(0);
     return cub::DeviceMemcpy::Batched(
         storage, bytes,
-        thrust::make_transform_iterator(records, record_start<const unsigned char>{job.place, job.in}),
+        thrust::make_transform_iterator(records,
+                                        record_start<const unsigned char>{job.place, job.in}),
         thrust::make_transform_iterator(records, record_start<unsigned char>{job.offset, job.out}),
         thrust::make_transform_iterator(records, record_bytes{job.offset}), job.records, stream);
   });

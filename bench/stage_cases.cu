@@ -22,7 +22,8 @@ void stage_with_cdpkit(cdp::executor& gpu, const gather& job) {
 std::vector<unsigned> shuffled_places(const std::vector<unsigned>& offset) {
   std::vector<unsigned> order(offset.size() - 1);
   std::iota(order.begin(), order.end(), 0U);
-  for (std::size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[support::random_bits(4, i) % i]);
+  for (std::size_t i = order.size(); i > 1; --i)
+    std::swap(order[i - 1], order[support::random_bits(4, i) % i]);
   std::vector<unsigned> place(order.size());
   unsigned next = 0;
   for (const unsigned record : order) {
@@ -42,10 +43,12 @@ struct stage_data {
 
 enum class peers : std::uint8_t { cub, runtime, both };
 
-prepared_case prepare_stage(const std::vector<unsigned>& offset, peers beside, cudaStream_t stream) {
+prepared_case prepare_stage(const std::vector<unsigned>& offset, peers beside,
+                            cudaStream_t stream) {
   const std::vector<unsigned> place = shuffled_places(offset);
   std::vector<unsigned char> in(offset.back());
-  support::parallel_for(in.size(), [&](std::size_t i) { in[i] = random_value<unsigned char, 254>{}(i); });
+  support::parallel_for(in.size(),
+                        [&](std::size_t i) { in[i] = random_value<unsigned char, 254>{}(i); });
   std::vector<unsigned char> expected(in.size());
   for (std::size_t record = 0; record < place.size(); ++record) {
     std::memcpy(&expected[offset[record]], &in[place[record]], offset[record + 1] - offset[record]);
@@ -53,10 +56,12 @@ prepared_case prepare_stage(const std::vector<unsigned>& offset, peers beside, c
   const auto gpu = executor_on(stream);
   const auto data = std::make_shared<stage_data>(stage_data{place, offset, in, {}, expected});
   data->out.resize(in.size());
-  const gather job{data->place.data().get(), data->offset.data().get(), data->in.data().get(),
-                   data->out.data().get(), static_cast<unsigned>(place.size()), offset.back()};
+  const gather job{
+      data->place.data().get(), data->offset.data().get(),           data->in.data().get(),
+      data->out.data().get(),   static_cast<unsigned>(place.size()), offset.back()};
 
-  std::vector<variant> variants{{"cdpkit", {{"", [=] { stage_with_cdpkit(*gpu, job); }}}}, stage_floor(job, stream)};
+  std::vector<variant> variants{{"cdpkit", {{"", [=] { stage_with_cdpkit(*gpu, job); }}}},
+                                stage_floor(job, stream)};
   variants.back().verify = [=] { return data->out == data->in; };
   if (beside != peers::runtime) variants.push_back(stage_cub(job, stream));
   if (beside != peers::cub) variants.push_back(stage_runtime(job, stream));

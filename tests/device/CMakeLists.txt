@@ -1,29 +1,40 @@
 _cdp_add_catch_tests(
   device
+  blocks_test.cu
+  cub_test.cu
   executor_test.cu
   fault_test.cu
+  fill_test.cu
+  graph_test.cu
   launch_test.cu
   limits_test.cu
+  memory_test.cu
   order_test.cu
+  property_test.cu
+  reduce_test.cu
   resident_test.cu
+  scale_test.cu
+  sequence_test.cu
   spawn_test.cu
+  stage_2d_test.cu
   stage_test.cu
+  stop_test.cu
+  strict_test.cu
+  verb_fault_test.cu
 )
 target_link_libraries(cdp-device-tests PRIVATE cdp::testing)
 target_include_directories(cdp-device-tests PRIVATE ../../samples)
 
-# Hidden from a run of the whole program: one loses the CUDA context, and one is judged by its output.
-add_test(NAME "device/a fault outlives a sticky error" COMMAND cdp-device-tests "[sticky]")
-add_test(
-  NAME "device/a fault that nobody waited for is printed"
-  COMMAND cdp-device-tests "[unseen]"
-)
-set_tests_properties(
-  "device/a fault outlives a sticky error"
-  "device/a fault that nobody waited for is printed"
-  PROPERTIES ${catch_properties} LABELS device
-)
-set_tests_properties(
-  "device/a fault that nobody waited for is printed"
-  PROPERTIES PASS_REGULAR_EXPRESSION "destroyed before wait.*stopped with code 3"
+# For tests that are hidden from a run of the whole program. Properties follow the name.
+function(_cdp_add_hidden_test tag name)
+  add_test(NAME "device/${name}" COMMAND cdp-device-tests "[${tag}]")
+  set_tests_properties("device/${name}" PROPERTIES ${catch_properties} LABELS device ${ARGN})
+endfunction()
+
+_cdp_add_hidden_test(sticky "a fault outlives a sticky error")
+_cdp_add_hidden_test(crash "a crash in a fork is a sticky error that names the run")
+_cdp_add_hidden_test(alone "ten thousand runs leave memory as it was" RUN_SERIAL ON)
+_cdp_add_hidden_test(
+  unseen "a fault that nobody waited for is printed"
+  PASS_REGULAR_EXPRESSION "destroyed before wait.*stopped with code 3"
 )

@@ -52,7 +52,8 @@ struct split_blocks {
     const int votes = __syncthreads_count(threadIdx.x <= node % threads);
     if (threadIdx.x != node % threads) return;
     marks[node] += votes;
-    if (2 * node + 1 < nodes) ctx.spawn_blocks<threads>(2, split_blocks{marks, 2 * node + 1, nodes});
+    if (2 * node + 1 < nodes)
+      ctx.spawn_blocks<threads>(2, split_blocks{marks, 2 * node + 1, nodes});
   }
 };
 
@@ -70,12 +71,13 @@ TEST_CASE_METHOD(in_both_modes, "block tasks get the shared memory that each cal
   std::vector<unsigned> expected = random_cells(end);
   const device_array<call> listed(calls);
   const device_array<unsigned> cells(expected);
-  gpu.run(calls.size(), [all = listed.data(), rows = cells.data()] __device__(cdp::context ctx, std::size_t i) {
-    const reverse_row body{rows + all[i].first, all[i].length};
-    ctx.then_blocks<1024>(all[i].rows, body, body.length * sizeof(unsigned));
-    ctx.spawn_blocks<threads>(all[i].rows, body, body.length * sizeof(unsigned));
-    if (i % 2 == 0) ctx.spawn_blocks<1>(0, body);
-  });
+  gpu.run(calls.size(),
+          [all = listed.data(), rows = cells.data()] __device__(cdp::context ctx, std::size_t i) {
+            const reverse_row body{rows + all[i].first, all[i].length};
+            ctx.then_blocks<1024>(all[i].rows, body, body.length * sizeof(unsigned));
+            ctx.spawn_blocks<threads>(all[i].rows, body, body.length * sizeof(unsigned));
+            if (i % 2 == 0) ctx.spawn_blocks<1>(0, body);
+          });
   gpu.wait();
   for (const call& each : calls) {
     reverse_on_host(expected, each, threads);

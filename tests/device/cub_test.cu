@@ -24,13 +24,16 @@ struct pipeline {
   int* selected;
   int count;
 
-  [[nodiscard]] __device__ cudaError_t select(void* storage, std::size_t& bytes, cudaStream_t stream) const {
+  [[nodiscard]] __device__ cudaError_t select(void* storage, std::size_t& bytes,
+                                              cudaStream_t stream) const {
     return cub::DeviceSelect::If(storage, bytes, keys, odd, selected, count, is_odd{}, stream);
   }
-  [[nodiscard]] __device__ cudaError_t sort(void* storage, std::size_t& bytes, cudaStream_t stream) const {
+  [[nodiscard]] __device__ cudaError_t sort(void* storage, std::size_t& bytes,
+                                            cudaStream_t stream) const {
     return cub::DeviceRadixSort::SortKeys(storage, bytes, odd, sorted, *selected, 0, 32, stream);
   }
-  [[nodiscard]] __device__ cudaError_t scan(void* storage, std::size_t& bytes, cudaStream_t stream) const {
+  [[nodiscard]] __device__ cudaError_t scan(void* storage, std::size_t& bytes,
+                                            cudaStream_t stream) const {
     return cub::DeviceScan::InclusiveSum(storage, bytes, sorted, sums, *selected, stream);
   }
 };
@@ -55,7 +58,8 @@ struct start_pipelines {
 
 class pipeline_data {
  public:
-  explicit pipeline_data(int count) : keys_(count + 1), odd_(count + 1), sorted_(count + 1), sums_(count + 1) {
+  explicit pipeline_data(int count)
+      : keys_(count + 1), odd_(count + 1), sorted_(count + 1), sums_(count + 1) {
     std::vector<unsigned> keys(count);
     for (int i = 0; i < count; ++i) keys[i] = support::random_bits(count, i);
     thrust::copy(keys.begin(), keys.end(), keys_.begin());
@@ -82,7 +86,8 @@ class pipeline_data {
 
 __global__ void add_one(int* values) { ++values[threadIdx.x]; }
 
-__global__ void stage_and_add(cdp::context ctx, int* to, const int* from, thrust::device_ptr<int> same) {
+__global__ void stage_and_add(cdp::context ctx, int* to, const int* from,
+                              thrust::device_ptr<int> same) {
   ctx.stage(to, from, 100 * sizeof(int));
   ctx.then_launch(add_one, {1, 100}, same);
 }
@@ -133,7 +138,9 @@ TEST_CASE_METHOD(with_gpu, "Thrust's pointers and iterators pass into verbs") {
     ctx.stage_2d(out + 1, size, in, size, size, 2);
     ctx.fill(out + 3, 1, 2);
     ctx.fill_2d(out + 5, size, 2, 1, 2);
-    ctx.reduce(2, [in](std::size_t i) -> int { return in[i]; }, [](int a, int b) { return a * b; }, 1, out + 7);
+    ctx.reduce(
+        2, [in](std::size_t i) -> int { return in[i]; }, [](int a, int b) { return a * b; }, 1,
+        out + 7);
   });
   gpu.wait();
   CHECK(std::vector<int>(to.begin(), to.end()) == std::vector<int>{6, 6, 6, 1, 1, 2, 2, 36});

@@ -171,3 +171,19 @@ TEST_CASE_METHOD(with_gpu, "a fault outlives a sticky error", "[.sticky]") {
   CHECK_THAT(fault.what(), ContainsSubstring("the process must restart"));
   CHECK(cdp::testing::require_fault(gpu).sticky());
 }
+
+TEST_CASE_METHOD(with_gpu, "a crash in a fork is a sticky error that names the run", "[.crash]") {
+  const auto root = [] __device__(cdp::context ctx) {
+    ctx.spawn(100000, [](std::size_t i) {
+      if (i == 77777) __trap();
+    });
+  };
+  const auto here = cdp::source_location::current();
+  gpu.run(root, here);
+  const cdp::error fault = cdp::testing::require_fault(gpu);
+  CHECK(fault.kind() == error_kind::cuda);
+  CHECK(fault.line() == here.line);
+  CHECK(fault.sticky());
+  CHECK_THAT(fault.what(), ContainsSubstring("the process must restart"));
+  CHECK(error_of([&] { gpu.run(root); }).sticky());
+}

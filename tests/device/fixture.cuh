@@ -79,9 +79,10 @@ class device_array {
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
 
   [[nodiscard]] std::vector<T> read() const {
-    std::vector<T> values(size_);
-    cdp::check(cudaMemcpy(values.data(), data(), size_ * sizeof(T), cudaMemcpyDeviceToHost));
-    return values;
+    std::vector<byte> bytes(size_ * sizeof(T));  // T may have no default constructor.
+    cdp::check(cudaMemcpy(bytes.data(), data(), bytes.size(), cudaMemcpyDeviceToHost));
+    const T* first = reinterpret_cast<const T*>(bytes.data());
+    return std::vector<T>(first, first + size_);
   }
 
   /// Says more than a failed comparison of two huge vectors would.
@@ -137,6 +138,16 @@ struct slow_update {
     if (i != 0) return;
     if (turns_left == 0) *value = *value * 10 + addend;
     if (turns_left != 0) ctx.then(20000, slow_update{value, addend, turns_left - 1});
+  }
+};
+
+/// `here(ctx).verb(...)`, on one line, stores the line that the verb's fault must name.
+struct note_line {
+  int* line;
+  __device__ cdp::context operator()(
+      cdp::context ctx, cdp::source_location where = cdp::source_location::current()) const {
+    *line = where.line;
+    return ctx;
   }
 };
 

@@ -107,7 +107,8 @@ TEST_CASE_METHOD(in_both_modes, "reductions are right around every threshold") {
   std::vector<std::size_t> counts(70);
   std::iota(counts.begin(), counts.end(), 0);
   for (const std::size_t edge :
-       {std::size_t{256}, std::size_t{detail::warp_reduce_items}, std::size_t{detail::least_tile_items},
+       {std::size_t{256}, std::size_t{detail::warp_reduce_items},
+        std::size_t{detail::least_tile_items},
         std::size_t{detail::least_tile_items * detail::warp_lanes},
         sized(detail::least_tile_items * detail::usual_most_tiles, 5000)}) {
     counts.insert(counts.begin(), {edge - 1, edge, edge + 1});

@@ -46,7 +46,8 @@ TEST_CASE_METHOD(in_both_modes, "a caller's continuation waits for a helper's se
   values.require_all(12345);
 }
 
-TEST_CASE_METHOD(in_both_modes, "each with_stream is ordered within and ends before a continuation") {
+TEST_CASE_METHOD(in_both_modes,
+                 "each with_stream is ordered within and ends before a continuation") {
   const std::size_t callers = sized(1000, 20);
   const device_array<count_t> values(2 * callers, 9);
   gpu.run(callers, [all = values.data()] __device__(cdp::context ctx, std::size_t i) {

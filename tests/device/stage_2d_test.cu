@@ -42,7 +42,8 @@ TEST_CASE_METHOD(in_both_modes, "pitched copies land at any alignment and pitch"
           const std::size_t gap = support::random_bits(side, rectangles.size()) % 24;
           return gap < 16 ? width + gap : cdp::detail::round_up(width, 16);
         };
-        rectangles.push_back({end + offsets % 17, pitch(1), end + offsets / 17, pitch(2), width, rows});
+        rectangles.push_back(
+            {end + offsets % 17, pitch(1), end + offsets / 17, pitch(2), width, rows});
         end += cdp::detail::round_up((width + 16) * rows + 32, 16);
       }
     }

@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cdp/detail/fault_text.hpp>
+#include <cdp/detail/run_channel.hpp>
 #include <cdp/memory.hpp>
 #include <set>
 
@@ -21,7 +22,7 @@ TEST_CASE("a fault says what happened and where and what to do") {
       to_error(report_of(verb::stage, {cause::shared_pointer, source_operand}), {});
   CHECK(std::string(error.what()) ==
         "stage at gather.cu:41 (wave 3): the source points to shared memory, which a copy cannot "
-        "read. Copy it to global memory first.");
+        "read. Copy it to global memory first, for example to ctx.allocate().");
   CHECK(error.kind() == cdp::error_kind::bad_pointer);
   CHECK(std::string(error.file()) == "/src/app/gather.cu");
   CHECK(error.line() == 41);
@@ -82,4 +83,12 @@ TEST_CASE("a long path keeps its end") {
 TEST_CASE("a GPU that does not exist has a reason") {
   CHECK(cdp::why_no_gpu(-1).has_value());
   CHECK(cdp::why_no_gpu(100000).has_value());
+}
+
+TEST_CASE("a driver too old for graphs is named") {
+  CHECK_NOTHROW(check_driver_can_capture(12080, {"app.cu", 7}));
+  CHECK_THROWS_WITH(check_driver_can_capture(12040, {"app.cu", 7}),
+                    ContainsSubstring("app.cu:7 is being captured") &&
+                        ContainsSubstring("the driver is for CUDA 12.4") &&
+                        ContainsSubstring("Update the driver"));
 }

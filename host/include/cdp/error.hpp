@@ -20,7 +20,7 @@ enum class error_kind : std::uint8_t {
   limit_exceeded,  ///< One wave holds more than any workspace can; see docs/guide.md.
   user_failure,    ///< `context::fail`; see `error::user_code()`.
   too_many_waves,  ///< The run reached `executor_options::max_waves`.
-  cancelled,  ///< `executor::cancel` stopped the run.
+  cancelled,       ///< `executor::cancel` stopped the run.
 };
 
 namespace detail {

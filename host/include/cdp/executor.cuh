@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cdp/detail/run_channel.hpp>
-#include <cdp/run_request.cuh>
 #include <cdp/executor_options.hpp>
+#include <cdp/run_request.cuh>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -15,9 +15,9 @@ struct run_statistics {
   std::uint64_t waves = 0;           ///< Waves after the root.
   std::uint64_t resident_waves = 0;  ///< Those of them that ran in a resident block or cluster.
   std::uint64_t launches = 0;  ///< Child grids: the user's kernels, and those that ran bodies.
-  std::uint64_t runtime_copies = 0;  ///< Copies and fills made by the device runtime.
+  std::uint64_t runtime_copies = 0;      ///< Copies and fills made by the device runtime.
   std::size_t peak_workspace_bytes = 0;  ///< A workspace just large enough for the run.
-  std::uint64_t kernel_copies = 0;  ///< Copies and fills made by cdpkit's own code.
+  std::uint64_t kernel_copies = 0;       ///< Copies and fills made by cdpkit's own code.
 };
 
 /// Starts runs on the GPU that was current when it was made, and reports their faults.
@@ -98,8 +98,12 @@ class executor {
   /// Those of the last run. Call it once that run has ended.
   [[nodiscard]] run_statistics statistics() const {
     const detail::run_totals totals = channel_->totals();
-    return {totals.waves, totals.resident_waves, totals.launches, totals.runtime_copies,
-            std::max(detail::workspace_bytes_for(totals.peak_pages), detail::min_workspace_bytes), totals.kernel_copies};
+    return {totals.waves,
+            totals.resident_waves,
+            totals.launches,
+            totals.runtime_copies,
+            std::max(detail::workspace_bytes_for(totals.peak_pages), detail::min_workspace_bytes),
+            totals.kernel_copies};
   }
 
  private:

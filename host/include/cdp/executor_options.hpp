@@ -19,8 +19,9 @@ struct executor_options {
   /// ordered with the legacy default stream.
   std::optional<cudaStream_t> stream;
 
-  /// `workspace_bytes` of the caller's device memory, as a pointer or a Thrust pointer or container.
-  /// It is the executor's alone until that is destroyed. Unset, the executor allocates its own.
+  /// `workspace_bytes` of the caller's device memory, as a pointer or a Thrust pointer or
+  /// container. It is the executor's alone until that is destroyed. Unset, the executor allocates
+  /// its own.
   detail::any_device_pointer workspace;
 
   /// For every copy and fill, unless `context::with_engine` says otherwise.

@@ -68,7 +68,8 @@ class run_request {
   void run(const Step& step, source_location where = source_location::current()) const {
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(where);
-    if (status == cudaSuccess) status = launch(detail::run_root_step<Step>, {1, 1}, channel_->mode(), step);
+    if (status == cudaSuccess)
+      status = launch(detail::run_root_step<Step>, {1, 1}, channel_->mode(), step);
     end(status, detail::verb::run, where);
   }
 
@@ -77,14 +78,17 @@ class run_request {
                   source_location where = source_location::current()) const {
     detail::check_block_threads<Threads>();
     constexpr detail::verb called = detail::verb::run_blocks;
-    if (count >= detail::unit_limit) throw detail::to_error({detail::cause::too_many_blocks}, called, where);
+    if (count >= detail::unit_limit)
+      throw detail::to_error({detail::cause::too_many_blocks}, called, where);
     if (shared_bytes > detail::max_block_shared_bytes) {
       throw detail::to_error({detail::cause::too_much_block_shared, shared_bytes}, called, where);
     }
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(where);
-    for (std::size_t first = 0; first < count && status == cudaSuccess; first += detail::max_grid_blocks) {
-      const auto blocks = static_cast<unsigned>(std::min<detail::u64>(count - first, detail::max_grid_blocks));
+    for (std::size_t first = 0; first < count && status == cudaSuccess;
+         first += detail::max_grid_blocks) {
+      const auto blocks =
+          static_cast<unsigned>(std::min<detail::u64>(count - first, detail::max_grid_blocks));
       status = launch(detail::run_root_blocks<Threads, Body>, {blocks, Threads, shared_bytes},
                       channel_->mode(), first, body);
     }
@@ -95,7 +99,7 @@ class run_request {
   __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape,
                                   Arguments&&... arguments) const {
     static_assert(sizeof...(Arguments) == sizeof...(Parameters),
- "cdpkit: give a kernel one argument for each parameter, apart from its context.");
+                  "cdpkit: give a kernel one argument for each parameter, apart from its context.");
     const detail::problem found =
         shape.covers_nothing() ? detail::problem{} : detail::check_shape(shape);
     if (found.what != detail::cause::none) {
@@ -104,7 +108,9 @@ class run_request {
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(shape.where());
     if (status == cudaSuccess && !shape.covers_nothing()) {
-      status = detail::launch_from_host(kernel, shape, stream_, context({channel_->state(), channel_->mode()}), detail::host_parameter<Parameters>(std::forward<Arguments>(arguments))...);
+      status = detail::launch_from_host(
+          kernel, shape, stream_, context({channel_->state(), channel_->mode()}),
+          detail::host_parameter<Parameters>(std::forward<Arguments>(arguments))...);
     }
     end(status, detail::verb::run_kernel, shape.where());
   }

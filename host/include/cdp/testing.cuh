@@ -1,4 +1,5 @@
-// The Catch2 harness: a visible skip where there is no GPU, strict mode, and a way to look at a fault.
+// The Catch2 harness: a visible skip where there is no GPU, strict mode, and a way to look at a
+// fault.
 #pragma once
 
 #include <catch2/catch_get_random_seed.hpp>
@@ -17,8 +18,8 @@ inline executor_options strict_options() {
   return options;
 }
 
-/// A fixture for TEST_CASE_METHOD: skips the test where there is no GPU, and gives it an executor in
-/// strict mode.
+/// A fixture for TEST_CASE_METHOD: skips the test where there is no GPU, and gives it an executor
+/// in strict mode.
 struct strict_gpu {
   executor gpu{(require_gpu(), strict_options())};
 };

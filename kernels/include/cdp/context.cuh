@@ -18,11 +18,12 @@ struct no_step {};
 /// executor throws cdp::error with the verb's file and line.
 ///
 /// A *body* is a trivially copyable functor or lambda of at most 256 bytes, called as `body(i)` or
-/// `body(ctx, i)`. Unless it is given whole blocks, it may use no barrier, warp collective or `blockIdx`.
+/// `body(ctx, i)`. Unless it is given whole blocks, it may use no barrier, warp collective or
+/// `blockIdx`.
 ///
-/// A *fork* is ordered with no other fork. A *continuation* (each verb whose name begins with `then`)
-/// starts after the caller's whole wave and all that the wave forked, their
-/// continuations included, and sees all their writes.
+/// A *fork* is ordered with no other fork. A *continuation* (each verb whose name begins with
+/// `then`) starts after the caller's whole wave and all that the wave forked, their continuations
+/// included, and sees all their writes.
 ///
 /// Wherever a verb takes a pointer, a `thrust::device_ptr` or a device vector's iterator will do.
 class context {
@@ -50,9 +51,9 @@ class context {
   template <class Step>
   __device__ void then(const Step& step, source_location where = source_location::current()) const;
 
-  /// Forks a block of `Threads` threads for each `i` in `[0, count)`. Every thread calls `body`, which
-  /// may use barriers, `threadIdx`, and static or `shared_bytes` of dynamic shared memory: 48 KiB in
-  /// all.
+  /// Forks a block of `Threads` threads for each `i` in `[0, count)`. Every thread calls `body`,
+  /// which may use barriers, `threadIdx`, and static or `shared_bytes` of dynamic shared memory: 48
+  /// KiB in all.
   template <unsigned Threads, class Body>
   __device__ void spawn_blocks(std::size_t count, const Body& body, std::size_t shared_bytes = 0,
                                source_location where = source_location::current()) const;
@@ -62,18 +63,18 @@ class context {
   __device__ void then_blocks(std::size_t count, const Body& body, std::size_t shared_bytes = 0,
                               source_location where = source_location::current()) const;
 
-  /// Forks a reduction: `*out` becomes `init` and every `map(i)` for `i` in `[0, count)`, combined by
-  /// `op` in any order, in the type of `*out`. It may run at once, in the calling warp.
+  /// Forks a reduction: `*out` becomes `init` and every `map(i)` for `i` in `[0, count)`, combined
+  /// by `op` in any order, in the type of `*out`. It may run at once, in the calling warp.
   template <class Map, class Op, class Out>
   __device__ void reduce(std::size_t count, const Map& map, const Op& op,
                          const detail::pointee<const Out>& init, const Out& out,
                          source_location where = source_location::current()) const;
 
-  /// Forks up to eight steps, each called once as `step(ctx)` or `step()`, after all the work of the
-  /// one before. The last step may be followed by a source_location.
-  template <class A, class B = detail::no_step, class C = detail::no_step, class D = detail::no_step,
-            class E = detail::no_step, class F = detail::no_step, class G = detail::no_step,
-            class H = detail::no_step>
+  /// Forks up to eight steps, each called once as `step(ctx)` or `step()`, after all the work of
+  /// the one before. The last step may be followed by a source_location.
+  template <class A, class B = detail::no_step, class C = detail::no_step,
+            class D = detail::no_step, class E = detail::no_step, class F = detail::no_step,
+            class G = detail::no_step, class H = detail::no_step>
   __device__ void sequence(const A& a, const B& b = {}, const C& c = {}, const D& d = {},
                            const E& e = {}, const F& f = {}, const G& g = {}, const H& h = {},
                            source_location where = source_location::current()) const;
@@ -84,8 +85,8 @@ class context {
   __device__ void with_stream(const Function& function,
                               source_location where = source_location::current()) const;
 
-  /// Forks a CUB algorithm: `cudaError_t function(void* storage, std::size_t& bytes, cudaStream_t)` is
-  /// called for the size of its storage, and again with that storage. These run one at a time.
+  /// Forks a CUB algorithm: `cudaError_t function(void* storage, std::size_t& bytes, cudaStream_t)`
+  /// is called for the size of its storage, and again with that storage. These run one at a time.
   template <class Function>
   __device__ void run_cub(const Function& function,
                           source_location where = source_location::current()) const;
@@ -102,13 +103,14 @@ class context {
                               const Arguments&... arguments) const;
 
   /// Forks a device-to-device copy, which may run at once, in the calling warp. Only a continuation
-  /// may rely on it: `stage` followed by `launch` is a race. Faults on overlap, and on a pointer that
-  /// is not to global memory.
+  /// may rely on it: `stage` followed by `launch` is a race. Faults on overlap, and on a pointer
+  /// that is not to global memory.
   template <class To, class From>
   __device__ void stage(To&& destination, const From& source, std::size_t bytes,
                         source_location where = source_location::current()) const;
 
-  /// The same for `rows` rows of `row_bytes`. A pitch is the bytes from one row's start to the next.
+  /// The same for `rows` rows of `row_bytes`. A pitch is the bytes from one row's start to the
+  /// next.
   template <class To, class From>
   __device__ void stage_2d(To&& destination, std::size_t destination_pitch, const From& source,
                            std::size_t source_pitch, std::size_t row_bytes, std::size_t rows,
@@ -132,13 +134,14 @@ class context {
     return context(site);
   }
 
-  /// Uninitialised workspace memory, valid until the executor's next run starts. Null after a fault.
+  /// Uninitialised workspace memory, valid until the executor's next run starts. Null after a
+  /// fault.
   template <class T>
   [[nodiscard]] __device__ T* allocate(std::size_t count,
                                        source_location where = source_location::current()) const;
 
-  /// The same, but valid only through this wave, its continuation wave, and all that those two fork.
-  /// It is then used again, so a loop does not grow.
+  /// The same, but valid only through this wave, its continuation wave, and all that those two
+  /// fork. It is then used again, so a loop does not grow.
   template <class T>
   [[nodiscard]] __device__ T* scratch(std::size_t count,
                                       source_location where = source_location::current()) const;

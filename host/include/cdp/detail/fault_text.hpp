@@ -66,19 +66,20 @@ inline explanation explain_pointer(const fault_report& report, const char* space
             operand + " is a null pointer. Pass a pointer to global memory" +
                 (is_argument ? ", or put an optional pointer inside a struct." : ".")};
   }
-  const std::string remedy = " global memory, for example ctx.allocate().";
+  const std::string remedy = " global memory first, for example to ctx.allocate().";
   const std::string consequence =
-      is_argument ? "a child grid cannot reach. Copy it first to" + remedy
-      : is_source ? "a copy cannot read. Copy it first to" + remedy
-                  : "a fork cannot write. Give it" + remedy;
+      is_argument ? "a child grid cannot reach. Copy it to" + remedy
+      : is_source ? "a copy cannot read. Copy it to" + remedy
+                  : "a fork cannot write. Give it global memory, for example from ctx.allocate().";
   return {error_kind::bad_pointer,
           operand + " points to " + space + " memory, which " + consequence};
 }
 
 inline explanation explain_capture(const problem& found, const std::string& place) {
-  return {error_kind::bad_pointer,
-          "the body holds, at byte " + std::to_string(found.value) + ", an address " + place +
-              ", which will be dead when it runs. Capture values, not [&] or `this`; write [*this] or copy the members."};
+  return {error_kind::bad_pointer, "the body holds, at byte " + std::to_string(found.value) +
+                                       ", an address " + place +
+                                       ", which will be dead when it runs. Capture values, not [&] "
+                                       "or `this`; write [*this] or copy the members."};
 }
 
 inline explanation explain_full_workspace(const problem& found, const fault_setting& setting) {
@@ -125,12 +126,16 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
               "one wave holds 2^46 or more items of one body type. Check the count: a negative one "
               "converts to a huge one."};
     case cause::too_many_blocks:
-      return {too_much, "one wave holds 2^38 or more blocks of one body type. Check the count: a negative one converts to a huge one."};
+      return {too_much,
+              "one wave holds 2^38 or more blocks of one body type. Check the count: a negative "
+              "one converts to a huge one."};
     case cause::too_many_waves:
       return {error_kind::too_many_waves,
-              "its work would pass the limit of " + limit + " waves. Check that the loop ends, or raise executor_options::max_waves."};
+              "its work would pass the limit of " + limit +
+                  " waves. Check that the loop ends, or raise executor_options::max_waves."};
     case cause::cancelled:
-      return {error_kind::cancelled, "the run was cancelled, and this call's work was left undone."};
+      return {error_kind::cancelled,
+              "the run was cancelled, and this call's work was left undone."};
     case cause::no_input:
       return {error_kind::wrong_input,
               "this run has no input. Start it with executor::with_input(value)."};
@@ -164,7 +169,11 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
                   " bytes of dynamic shared memory, more than this kernel may have. Ask for less, "
                   "or raise its cudaFuncAttributeMaxDynamicSharedMemorySize from the host."};
     case cause::too_much_block_shared:
-      return {shape, "the block asks for " + value + " bytes of dynamic shared memory, and may have 48 KiB with its static shared memory. Ask for less, or launch a kernel of your own that has opted in to more."};
+      return {
+          shape,
+          "the block asks for " + value +
+              " bytes of dynamic shared memory, and may have 48 KiB with its static shared memory. "
+              "Ask for less, or launch a kernel of your own that has opted in to more."};
     case cause::null_kernel:
       return {error_kind::bad_pointer, "the kernel is a null pointer. Name a __global__ function."};
     case cause::null_pointer: return explain_pointer(report, nullptr);
@@ -176,22 +185,32 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
                                            " bytes apart, and the copy has " + value +
                                            ". Stage through a second buffer."};
     case cause::rows_overlap:
-      return {error_kind::bad_pointer, "rows of the source and of the destination overlap. Stage through a second buffer."};
+      return {error_kind::bad_pointer,
+              "rows of the source and of the destination overlap. Stage through a second buffer."};
     case cause::copies_overlap:
       return {error_kind::bad_pointer,
               std::string(found.value == source_operand ? "the source" : "the destination") +
                   " overlaps what the call at line " + limit +
-                  " writes in the same wave, and copies of one wave are unordered. Move one of them to a continuation."};
+                  " writes in the same wave, and copies of one wave are unordered. Move one of "
+                  "them to a continuation."};
     case cause::pitch_too_small:
-      return {error_kind::bad_argument, "a pitch of " + value + " bytes is less than a row of " + limit + ". Give the pitch in bytes, from one row's start to the next."};
+      return {error_kind::bad_argument,
+              "a pitch of " + value + " bytes is less than a row of " + limit +
+                  ". Give the pitch in bytes, from one row's start to the next."};
     case cause::pitch_misaligned:
-      return {error_kind::bad_argument, "a pitch of " + value + " bytes is no multiple of the element's alignment, " + limit + ". Give the pitch in bytes, from one row's start to the next."};
+      return {error_kind::bad_argument,
+              "a pitch of " + value + " bytes is no multiple of the element's alignment, " + limit +
+                  ". Give the pitch in bytes, from one row's start to the next."};
     case cause::captured_local: return explain_capture(found, "on a thread's stack");
     case cause::captured_shared: return explain_capture(found, "in shared memory");
     case cause::stream_failed:
-      return {error_kind::cuda, "its function ended with " + status_text(static_cast<cudaError_t>(found.value)) + ". Check the launches and calls that it makes."};
+      return {error_kind::cuda, "its function ended with " +
+                                    status_text(static_cast<cudaError_t>(found.value)) +
+                                    ". Check the launches and calls that it makes."};
     case cause::no_storage_size:
-      return {error_kind::bad_argument, "its function did not set the size of its storage. Take the size as std::size_t&, and pass it to CUB."};
+      return {error_kind::bad_argument,
+              "its function did not set the size of its storage. Take the size as std::size_t&, "
+              "and pass it to CUB."};
     case cause::runtime_refused: return explain_refusal(static_cast<cudaError_t>(found.value));
     case cause::none: break;
   }

@@ -13,9 +13,12 @@ namespace cdp::detail {
 /// `driver` is as cudaDriverGetVersion gives it.
 inline void check_driver_can_capture(int driver, source_location where) {
   if (driver >= 12080) return;
-  throw error("the run at " + place_text(where) + " is being captured in a CUDA graph, but the driver is "
-              "for CUDA " + std::to_string(driver / 1000) + "." + std::to_string(driver % 1000 / 10) +
-              ", and tail launches in graphs need 12.8. Update the driver, or start the run outside the capture.",
+  throw error("the run at " + place_text(where) +
+                  " is being captured in a CUDA graph, but the driver is "
+                  "for CUDA " +
+                  std::to_string(driver / 1000) + "." + std::to_string(driver % 1000 / 10) +
+                  ", and tail launches in graphs need 12.8. Update the driver, or start the run "
+                  "outside the capture.",
               facts_at(error_kind::bad_argument, where));
 }
 
@@ -68,8 +71,8 @@ class run_channel {
   /// Of the run that has begun.
   [[nodiscard]] bool is_capturing() const { return is_capturing_; }
 
-  /// Makes `stream` ready for a run's first kernel, and says whether that must be `reset_workspace`.
-  /// `end_run` must follow, even if a launch fails.
+  /// Makes `stream` ready for a run's first kernel, and says whether that must be
+  /// `reset_workspace`. `end_run` must follow, even if a launch fails.
   bool begin_run(cudaStream_t stream, source_location where) {
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     check(cudaStreamIsCapturing(stream, &capture), where);
@@ -168,7 +171,8 @@ class run_channel {
   void throw_any_fault(cudaError_t stream_status) {
     if (flag(inbox().posted) == 0) return;
     const fault_report report = inbox().fault;
-    const u64 runs_stopped = runs_begun_ > report.runs_reached ? runs_begun_ - report.runs_reached : 0;
+    const u64 runs_stopped =
+        runs_begun_ > report.runs_reached ? runs_begun_ - report.runs_reached : 0;
     // The device posts nothing more until the workspace is cleared, so this cannot lose a fault.
     flag(inbox().posted) = 0;
     request_clearing();

@@ -23,8 +23,9 @@ class workspace {
   workspace(const executor_options& options, source_location where)
       : memory_(options.workspace), bytes_(options.workspace_bytes) {
     if (bytes_ < min_workspace_bytes || bytes_ > max_workspace_bytes) {
-      throw_bad_option(where, "asks for a workspace of " + size_text(bytes_) +
-                                  ". Set executor_options::workspace_bytes between 256 KiB and 256 GiB.");
+      throw_bad_option(where,
+                       "asks for a workspace of " + size_text(bytes_) +
+                           ". Set executor_options::workspace_bytes between 256 KiB and 256 GiB.");
     }
     require_for_executor(cudaGetDevice(&device_), where,
                          "It needs an NVIDIA GPU and its driver: see cdp::why_no_gpu().");
@@ -47,13 +48,15 @@ class workspace {
   void check_callers(std::size_t known_bytes, source_location where) const {
     const auto is_on_device = [&](std::size_t offset) {
       cudaPointerAttributes place{};
-      require_for_executor(cudaPointerGetAttributes(&place, static_cast<char*>(memory_) + offset), where);
+      require_for_executor(cudaPointerGetAttributes(&place, static_cast<char*>(memory_) + offset),
+                           where);
       return place.type == cudaMemoryTypeManaged ||
              (place.type == cudaMemoryTypeDevice && place.device == device_);
     };
     if (!is_on_device(0)) {
-      throw_bad_option(where, "was given a workspace that is not memory of GPU " + std::to_string(device_) +
-                                  ". Set executor_options::workspace to device memory, or leave it unset.");
+      throw_bad_option(
+          where, "was given a workspace that is not memory of GPU " + std::to_string(device_) +
+                     ". Set executor_options::workspace to device memory, or leave it unset.");
     }
     if (known_bytes < bytes_ || !is_on_device(bytes_ - 1)) {
       throw_bad_option(where, "was given a workspace of less than " + size_text(bytes_) +

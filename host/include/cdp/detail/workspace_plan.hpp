@@ -17,8 +17,7 @@ constexpr std::size_t bookkeeping_per_page =
     (open_queues + 2) * sizeof(unsigned) + sizeof(closed_queue);
 
 /// The state, and room to align the workspace, the stack and the heap.
-constexpr std::size_t fixed_workspace_bytes =
-    sizeof(run_state) + 3 * std::size_t{grain_bytes};
+constexpr std::size_t fixed_workspace_bytes = sizeof(run_state) + 3 * std::size_t{grain_bytes};
 
 /// The smallest workspace whose heap has `pages` pages.
 constexpr std::size_t workspace_bytes_for(std::size_t pages) {
@@ -27,13 +26,16 @@ constexpr std::size_t workspace_bytes_for(std::size_t pages) {
 
 /// What must be zero before a run.
 constexpr std::size_t cleared_bytes(const workspace_layout& layout) {
-  return round_up(sizeof(run_state) + std::size_t{layout.pool_pages} * (open_queues + 1) * sizeof(unsigned), grain_bytes);
+  return round_up(
+      sizeof(run_state) + std::size_t{layout.pool_pages} * (open_queues + 1) * sizeof(unsigned),
+      grain_bytes);
 }
 
 /// The run's state, at the first grain boundary of `memory`.
 inline run_state* state_in(void* memory) {
   const auto address = reinterpret_cast<std::uintptr_t>(memory);
-  return reinterpret_cast<run_state*>(static_cast<char*>(memory) + (round_up(address, grain_bytes) - address));
+  return reinterpret_cast<run_state*>(static_cast<char*>(memory) +
+                                      (round_up(address, grain_bytes) - address));
 }
 
 /// `bytes` is within the limits above.

@@ -18,8 +18,9 @@ __device__ __forceinline__ unsigned resident_queue(unsigned turn, bool joins) {
 
 /// Never 0, and the same for two types only if their records can share a queue.
 __device__ __forceinline__ u64 key_of(const queue_type& type) {
-  const u64 identity =
-      type.kind == task_kind::launch || type.kind == task_kind::range ? type.record_bytes : reinterpret_cast<u64>(type.wide_kernel);
+  const u64 identity = type.kind == task_kind::launch || type.kind == task_kind::range
+                           ? type.record_bytes
+                           : reinterpret_cast<u64>(type.wide_kernel);
   return identity << 9 | static_cast<u64>(type.kind) << 5 | static_cast<u64>(type.engine) << 3 |
          (type.takes_context ? 4U : 0U) | (type.joins ? 2U : 0U) | (type.tiled ? 1U : 0U);
 }
@@ -33,7 +34,8 @@ __device__ __forceinline__ void store_type(queue_type& stored, const queue_type&
   stored.first_call = type.first_call;
   __threadfence_block();
   constexpr std::size_t rest = offsetof(queue_type, record_bytes);
-  memcpy(reinterpret_cast<char*>(&stored) + rest, reinterpret_cast<const char*>(&type) + rest, sizeof type - rest);
+  memcpy(reinterpret_cast<char*>(&stored) + rest, reinterpret_cast<const char*>(&type) + rest,
+         sizeof type - rest);
 }
 
 /// The key that owns `queue`, which becomes that of `type` if it had none.

@@ -14,8 +14,9 @@ constexpr u64 max_grid_blocks = u64{1} << 30;
 
 template <unsigned Threads>
 __host__ __device__ constexpr void check_block_threads() {
-  static_assert(Threads >= 1 && Threads <= 1024,
-                "cdpkit: a block must have from 1 to 1024 threads; give each thread several items.");
+  static_assert(
+      Threads >= 1 && Threads <= 1024,
+      "cdpkit: a block must have from 1 to 1024 threads; give each thread several items.");
 }
 
 /// `Tag::type` is the body; see `body_queue_type`.

@@ -27,8 +27,8 @@ template <class Body>
 constexpr bool takes_context = callable_with<Body, context&, std::size_t>;
 
 template <class Function, class... Arguments>
-constexpr bool returns_status = std::is_same_v<
-    typename callable<void, Function, Arguments...>::result, cudaError_t>;
+constexpr bool returns_status =
+    std::is_same_v<typename callable<void, Function, Arguments...>::result, cudaError_t>;
 
 /// Checked in device code alone: on the host, an extended lambda is a stand-in of another type.
 template <class Function>
@@ -66,8 +66,8 @@ __device__ __forceinline__ void call_body([[maybe_unused]] const Body& body,
 #endif
 }
 
-/// A step as a body of one item. It takes a context only if the step does, because no scheduler need
-/// follow a body that cannot make more work.
+/// A step as a body of one item. It takes a context only if the step does, because no scheduler
+/// need follow a body that cannot make more work.
 template <class Step, bool TakesContext>
 struct once {
   Step step;

@@ -38,7 +38,8 @@ __device__ __forceinline__ chunk shifted(const chunk& first, const chunk& second
 /// allocation, where compute-sanitizer would report even a read.
 __device__ __forceinline__ chunk load_start_of(const char* aligned, unsigned count) {
   const u64 half = (count & 8U) != 0 ? *reinterpret_cast<const u64*>(aligned) : 0;
-  const u64 word = (count & 4U) != 0 ? *reinterpret_cast<const unsigned*>(aligned + (count & 8U)) : 0;
+  const u64 word =
+      (count & 4U) != 0 ? *reinterpret_cast<const unsigned*>(aligned + (count & 8U)) : 0;
   const unsigned pair =
       (count & 2U) != 0 ? *reinterpret_cast<const std::uint16_t*>(aligned + (count & 12U)) : 0;
   const unsigned byte =

@@ -147,11 +147,11 @@ __device__ __forceinline__ void drain_items(const task_site& site, const queue_v
 struct drain_parameters {
   run_state* run;
   queue_view queue;
-  u64 first;  // For a queue of several launches: this one's first block, or its record.
+  u64 first;      // For a queue of several launches: this one's first block, or its record.
   shuffle order;  // Of the blocks.
   unsigned items_per_block;  // For the wide kernel: a multiple of its threads.
-  unsigned last_turn;  // For the resident kernel,
-  unsigned zero;  // as is this value that the compiler cannot know.
+  unsigned last_turn;        // For the resident kernel,
+  unsigned zero;             // as is this value that the compiler cannot know.
   run_mode mode;
 
   [[nodiscard]] __device__ task_site site() const { return {run, mode}; }
@@ -173,8 +173,8 @@ __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameter
       min(queue.items() - begin, u64{interleaves ? parameters.items_per_block - offset : stretch});
 
   using body = typename Tag::type;
-  drain_items<body>(parameters.site(), queue, record_near<body>(parameters.run, queue, begin), begin,
-                    static_cast<unsigned>(length), interleaves ? wide_threads : warp_lanes);
+  drain_items<body>(parameters.site(), queue, record_near<body>(parameters.run, queue, begin),
+                    begin, static_cast<unsigned>(length), interleaves ? wide_threads : warp_lanes);
 }
 
 }  // namespace cdp::detail

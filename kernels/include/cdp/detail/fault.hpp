@@ -46,39 +46,39 @@ __host__ __device__ inline origin origin_of(verb called, source_location where) 
 /// Each cause says what `value` and `limit` of its `problem` hold.
 enum class cause : std::uint8_t {
   none,
-  user_failure,       // value: the user's code
-  workspace_full,     // value: queues waiting on the stack
-  too_many_queues,    //
-  too_many_records,   //
-  too_many_items,     //
-  too_many_blocks,    //
-  too_many_waves,     // limit: waves
-  cancelled,          //
-  no_input,           //
-  wrong_input,        // value, limit: the sizes asked for and given
-  empty_shape,        //
-  block_too_large,    // value, limit: threads
-  block_too_deep,     // value, limit: block.z
-  grid_too_wide,      // value, limit: grid.x
-  grid_too_tall,      // value, limit: the larger of grid.y and grid.z
-  block_over_budget,  // value, limit: threads, and what the kernel's registers or bounds allow
-  too_much_shared,    // value: bytes
+  user_failure,           // value: the user's code
+  workspace_full,         // value: queues waiting on the stack
+  too_many_queues,        //
+  too_many_records,       //
+  too_many_items,         //
+  too_many_blocks,        //
+  too_many_waves,         // limit: waves
+  cancelled,              //
+  no_input,               //
+  wrong_input,            // value, limit: the sizes asked for and given
+  empty_shape,            //
+  block_too_large,        // value, limit: threads
+  block_too_deep,         // value, limit: block.z
+  grid_too_wide,          // value, limit: grid.x
+  grid_too_tall,          // value, limit: the larger of grid.y and grid.z
+  block_over_budget,      // value, limit: threads, and what the kernel's registers or bounds allow
+  too_much_shared,        // value: bytes
   too_much_block_shared,  // value: bytes
-  null_kernel,        //
-  null_pointer,       // value: the operand
-  local_pointer,      // value: the operand
-  shared_pointer,     // value: the operand
-  constant_pointer,   // value: the operand
-  overlap,            // value, limit: bytes copied, and the distance between the two pointers
-  rows_overlap,  //
-  copies_overlap,  // value: the operand; limit: the line of the call that writes there
-  pitch_too_small,  // value, limit: the pitch, and a row's bytes
-  pitch_misaligned,  // value, limit: the pitch, and the element's alignment
-  captured_local,  // value: the address's offset in the body
-  captured_shared,  // value: the same
-  stream_failed,  // value: the status
-  no_storage_size,  //
-  runtime_refused,    // value: the device runtime's status
+  null_kernel,            //
+  null_pointer,           // value: the operand
+  local_pointer,          // value: the operand
+  shared_pointer,         // value: the operand
+  constant_pointer,       // value: the operand
+  overlap,                // value, limit: bytes copied, and the distance between the two pointers
+  rows_overlap,           //
+  copies_overlap,         // value: the operand; limit: the line of the call that writes there
+  pitch_too_small,        // value, limit: the pitch, and a row's bytes
+  pitch_misaligned,       // value, limit: the pitch, and the element's alignment
+  captured_local,         // value: the address's offset in the body
+  captured_shared,        // value: the same
+  stream_failed,          // value: the status
+  no_storage_size,        //
+  runtime_refused,        // value: the device runtime's status
 };
 
 /// Operands of a copy, a fill or a reduction. Those of a launch are its arguments, counted from 1.
@@ -111,9 +111,9 @@ struct run_totals {
 
 /// Lives in mapped pinned memory, which the host can read during a run and after a sticky error.
 struct mailbox {
-  unsigned posted;  // Set once `fault` is complete.
+  unsigned posted;      // Set once `fault` is complete.
   unsigned must_clear;  // Set by the host; the device resets it once the workspace is cleared.
-  unsigned cancelled;  // Written by the host alone.
+  unsigned cancelled;   // Written by the host alone.
   fault_report fault;
   run_totals totals;
 };

@@ -1,5 +1,6 @@
-// The workspace's free memory, as the threads of a wave claim it. Queue pages and `allocate` take it
-// from the bottom, for the rest of the run. `scratch` takes it from the top; see scratch_list.cuh.
+// The workspace's free memory, as the threads of a wave claim it. Queue pages and `allocate` take
+// it from the bottom, for the rest of the run. `scratch` takes it from the top; see
+// scratch_list.cuh.
 #pragma once
 
 #include <cdp/detail/lanes.cuh>
@@ -13,15 +14,17 @@ __device__ __forceinline__ char* grain_address(run_state* run, unsigned grain) {
   return reinterpret_cast<char*>(run) + std::size_t{grain} * grain_bytes;
 }
 
-__device__ __forceinline__ unsigned bottom_of(u64 claimed) { return static_cast<unsigned>(claimed); }
+__device__ __forceinline__ unsigned bottom_of(u64 claimed) {
+  return static_cast<unsigned>(claimed);
+}
 __device__ __forceinline__ unsigned top_of(u64 claimed) { return claimed >> 32; }
 
 __device__ __forceinline__ bool has_room(const run_state* run, u64 claimed, u64 grains) {
   return u64{bottom_of(claimed)} + top_of(claimed) + grains <= run->layout.heap_grains();
 }
 
-/// Claims from either end, and returns the first grain, or `no_grain`. Both ends are in one word, so
-/// one atomic decides. A claim that fails still counts, which makes every later one fail too.
+/// Claims from either end, and returns the first grain, or `no_grain`. Both ends are in one word,
+/// so one atomic decides. A claim that fails still counts, which makes every later one fail too.
 template <bool FromTop>
 __device__ __forceinline__ unsigned claim_grains(run_state* run, u64 grains) {
   // Every thread of the GPU could overshoot by this much at once without a carry between the ends.

@@ -31,7 +31,8 @@ __device__ inline unsigned items_per_block(const queue_type& type, u64 items,
   u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
   if (type.heavy_items || is_transfer(type.kind)) {
     const u64 least = round_up(items / max_grid_blocks + 1, wide_threads);
-    even = max(min(even, type.heavy_items ? heavy_items_per_block : transfer_items_per_block), least);
+    even =
+        max(min(even, type.heavy_items ? heavy_items_per_block : transfer_items_per_block), least);
   }
   return static_cast<unsigned>(min(even, u64{max_items_per_block}));
 }
@@ -149,8 +150,11 @@ __device__ inline bool issue(run_state* run, const workspace_layout& layout,
     unsigned bytes = sizeof own;
     child_grid child{};
     if (kind == task_kind::launch) {
-      const auto* record = static_cast<launch_record*>(record_address(run, layout.ledger, queue, index));
-      child = {record->kernel, record->grid, {record->block.x, record->block.y, record->block.z},
+      const auto* record =
+          static_cast<launch_record*>(record_address(run, layout.ledger, queue, index));
+      child = {record->kernel,
+               record->grid,
+               {record->block.x, record->block.y, record->block.z},
                record->shared_bytes};
       from = record->from;
       parameters = record + 1;
@@ -168,7 +172,8 @@ __device__ inline bool issue(run_state* run, const workspace_layout& layout,
                           bytes, settings.stream);
     }
     // The device cannot ask what a kernel has opted in to, so only a refusal tells.
-    if (found.what == cause::runtime_refused && found.value != cudaErrorLaunchPendingCountExceeded &&
+    if (found.what == cause::runtime_refused &&
+        found.value != cudaErrorLaunchPendingCountExceeded &&
         static_shared + child.shared_bytes > max_block_shared_bytes) {
       found = {kind == task_kind::launch ? cause::too_much_shared : cause::too_much_block_shared,
                child.shared_bytes};

@@ -28,7 +28,9 @@ __device__ Body body_at(const void* record) {
 __device__ inline cudaError_t issue_transfer(task_kind kind, const void* record,
                                              cudaStream_t stream) {
   constexpr cudaMemcpyKind on_device = cudaMemcpyDeviceToDevice;
-  const auto byte_of = [](const fill_span& span) { return static_cast<int>(span.pattern[0] & 0xff); };
+  const auto byte_of = [](const fill_span& span) {
+    return static_cast<int>(span.pattern[0] & 0xff);
+  };
   if (kind == task_kind::copy) {
     const auto span = body_at<copy_span>(record);
     return cudaMemcpyAsync(span.destination, span.source, span.bytes, on_device, stream);

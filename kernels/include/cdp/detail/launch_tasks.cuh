@@ -106,8 +106,8 @@ struct child_launcher {
         static_cast<char*>(__builtin_assume_aligned(record + 1, alignof(launch_record)));
     [[maybe_unused]] std::size_t offset = 0;
     if constexpr (TakesContext) {
- write_parameter(buffer, offset, context({site.run, site.run->layout.mode}));
-}
+      write_parameter(buffer, offset, context({site.run, site.run->layout.mode}));
+    }
     (write_parameter(buffer, offset, values), ...);
   }
 };

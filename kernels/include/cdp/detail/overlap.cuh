@@ -1,8 +1,8 @@
 // Strict mode's check that no copy or fill of a wave writes what another reads or writes.
 //
-// Verbs queue each range that they touch. The scheduler puts the written ones in a binary tree, with
-// compare-and-swap on the links. Ranges in the tree are disjoint and so totally ordered, and a new
-// one that overlaps any of them must meet one on its way down.
+// Verbs queue each range that they touch. The scheduler puts the written ones in a binary tree,
+// with compare-and-swap on the links. Ranges in the tree are disjoint and so totally ordered, and a
+// new one that overlaps any of them must meet one on its way down.
 #pragma once
 
 #include <cdp/detail/append.cuh>

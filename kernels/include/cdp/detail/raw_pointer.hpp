@@ -76,9 +76,10 @@ class any_device_pointer {
   template <class T, class = std::enable_if_t<!std::is_same_v<std::decay_t<T>, any_device_pointer>>>
   any_device_pointer(T&& memory) : raw_(host_parameter<void*>(memory)) {
     if constexpr (is_thrust_container<std::remove_reference_t<T>>) {
- static_assert(std::is_lvalue_reference_v<T>, "cdpkit: a workspace must outlive its executor; give a named container.");
- known_bytes_ = memory.size() * sizeof(*memory.data().get());
-}
+      static_assert(std::is_lvalue_reference_v<T>,
+                    "cdpkit: a workspace must outlive its executor; give a named container.");
+      known_bytes_ = memory.size() * sizeof(*memory.data().get());
+    }
   }
 
   operator void*() const { return raw_; }

@@ -1,5 +1,5 @@
-// The path of `reduce`. The calling thread folds a short one, and its warp a longer one. Any other is
-// queued in tiles, a warp for each, and the warp that finishes last folds the tiles' results.
+// The path of `reduce`. The calling thread folds a short one, and its warp a longer one. Any other
+// is queued in tiles, a warp for each, and the warp that finishes last folds the tiles' results.
 #pragma once
 
 #include <cdp/detail/body_tasks.cuh>
@@ -25,8 +25,9 @@ constexpr u64 least_tile_items = CDP_X_RT;
 constexpr u64 most_tile_items = u64{1} << 30;
 constexpr u64 usual_most_tiles = 8192;
 
-/// Folds `map(i)` for `i` = `first`, `first + Stride`, ... below `count`; there must be one. It calls
-/// `map` in batches before it folds any of their values, so that their loads are in flight together.
+/// Folds `map(i)` for `i` = `first`, `first + Stride`, ... below `count`; there must be one. It
+/// calls `map` in batches before it folds any of their values, so that their loads are in flight
+/// together.
 template <class T, unsigned Stride, class Map, class Op>
 __device__ __forceinline__ T fold(const Map& map, const Op& op, u64 base, unsigned first,
                                   unsigned count) {
@@ -100,7 +101,8 @@ struct tiled_reduction {
       unsigned before = 0;
       if (leads) {
         const body_words<T> words = body_words<T>::of(total);
-        for (unsigned w = 0; w < result_words; ++w) finished[1 + tile * result_words + w] = words.word[w];
+        for (unsigned w = 0; w < result_words; ++w)
+          finished[1 + tile * result_words + w] = words.word[w];
         // The last warp reads every result, so each must be published before it is counted.
         __threadfence();
         before = atomicAdd(finished, 1U);
@@ -128,7 +130,9 @@ template <class T, class Map, class Op>
 __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 count,
                                                   const reduction<T, Map, Op>& work, const T& init,
                                                   T* out, const origin& from) {
-  if (refused(site, from, count >= max_items ? problem{cause::too_many_items} : check_captures(site, work))) return;
+  if (refused(site, from,
+              count >= max_items ? problem{cause::too_many_items} : check_captures(site, work)))
+    return;
   using body = tiled_reduction<T, Map, Op>;
   // A power of two, which spares a division.
   const u64 wanted = min(max(count / usual_most_tiles, least_tile_items), most_tile_items);
@@ -152,10 +156,10 @@ __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
                                                const reduction<T, Map, Op>& work, const T& init,
                                                T* out, const origin& from) {
 #if defined(__CUDA_ARCH__)
-  static_assert(std::is_trivially_copyable_v<reduction<T, Map, Op>> &&
-                    sizeof(work) <= max_body_bytes,
-                "cdpkit: reduce's map and op must be trivially copyable, capture no cdp::context, "
-                "and hold at most 256 bytes together.");
+  static_assert(
+      std::is_trivially_copyable_v<reduction<T, Map, Op>> && sizeof(work) <= max_body_bytes,
+      "cdpkit: reduce's map and op must be trivially copyable, capture no cdp::context, "
+      "and hold at most 256 bytes together.");
   static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes,
                 "cdpkit: reduce's result must be trivially copyable and at most 256 bytes.");
   static_assert(callable_with<Map, std::size_t> && callable_with<Op, const T&, const T&>,
@@ -175,14 +179,17 @@ __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
 #pragma unroll 1
     for (unsigned owners = __ballot_sync(whole_warp, in_warp); owners != 0; owners &= owners - 1) {
       const unsigned owner = __ffs(static_cast<int>(owners)) - 1;
-      const auto lent = shuffle_body(warp, body_words<reduction<T, Map, Op>>::of(work), owner).value();
-      const T total = fold_in_warp<T>(lent.map, lent.op, 0, warp.from_lane(static_cast<unsigned>(count), owner));
+      const auto lent =
+          shuffle_body(warp, body_words<reduction<T, Map, Op>>::of(work), owner).value();
+      const T total = fold_in_warp<T>(lent.map, lent.op, 0,
+                                      warp.from_lane(static_cast<unsigned>(count), owner));
       if (this_lane() == owner) *out = work.op(init, total);
     }
   }
   if (in_thread) {
     *out = count == 0 ? init
-                      : static_cast<T>(work.op(init, fold<T, 1>(work.map, work.op, 0, 0, static_cast<unsigned>(count))));
+                      : static_cast<T>(work.op(init, fold<T, 1>(work.map, work.op, 0, 0,
+                                                                static_cast<unsigned>(count))));
   }
   if (is_whole) __syncwarp();
   if (runs && !in_thread && !in_warp) enqueue_reduction(site, count, work, init, out, from);

@@ -112,7 +112,8 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
   const unsigned stride = resident_blocks * blockDim.x;
 
   // Strict mode has no resident waves, so its code is left out.
-  task_site site{run, {parameters.mode.engine, false}, 0, reinterpret_cast<const void*>(&drain_wide<Tag>)};
+  task_site site{
+      run, {parameters.mode.engine, false}, 0, reinterpret_cast<const void*>(&drain_wide<Tag>)};
   queue_view queue = parameters.queue;
   const std::uint16_t* owners = nullptr;  // The scheduler's queue has none.
   unsigned first = 0;

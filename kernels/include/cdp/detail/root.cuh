@@ -1,4 +1,5 @@
-// The kernels that the host launches around the scheduler: the root, which is wave 0, and its frame.
+// The kernels that the host launches around the scheduler: the root, which is wave 0, and its
+// frame.
 #pragma once
 
 #include <cdp/detail/block_tasks.cuh>
@@ -37,7 +38,8 @@ __global__ void run_root_step(run_state* run, run_mode mode, [[maybe_unused]] co
 /// asks when it runs, so that a graph can be replayed after a fault. Static, as `schedule` is.
 template <class = void>
 static __global__ void __launch_bounds__(reset_threads)
-    reset_workspace(run_state* run, const workspace_layout layout, std::size_t bytes, bool is_replay) {
+    reset_workspace(run_state* run, const workspace_layout layout, std::size_t bytes,
+                    bool is_replay) {
   const bool leads = threadIdx.x == 0;
   if (__syncthreads_or(leads && load_fresh(&layout.host->must_clear) != 0) != 0) {
     for (std::size_t i = threadIdx.x; i < bytes / sizeof(uint4); i += reset_threads) {
@@ -52,7 +54,8 @@ static __global__ void __launch_bounds__(reset_threads)
   if (leads) run->is_replay = is_replay;
 }
 
-/// Ends a captured run. Work that follows a graph does not wait for the children of its last kernel.
+/// Ends a captured run. Work that follows a graph does not wait for the children of its last
+/// kernel.
 template <class = void>
 static __global__ void end_captured_run(run_state* /*run*/) {}
 

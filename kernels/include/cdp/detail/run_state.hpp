@@ -78,7 +78,7 @@ struct queue_type {
   std::uint16_t threads;  // Blocks only.
   task_kind kind;
   copy_engine engine;  // Copies and fills only.
-  bool heavy_items;  // Each is a whole loop, so a drain balances them more finely.
+  bool heavy_items;    // Each is a whole loop, so a drain balances them more finely.
   bool takes_context;
   bool joins;
   bool tiled;
@@ -104,17 +104,19 @@ struct closed_queue {
 
 /// A page is known by its first grain, which is never number 0.
 struct workspace_layout {
-  unsigned pool_pages;  // The heap's size in pages, and so the length of every table of them.
+  unsigned pool_pages;   // The heap's size in pages, and so the length of every table of them.
   unsigned first_grain;  // The heap's.
-  closed_queue* stack;  // The running wave on top of the continuations that wait for it.
-  unsigned* ledger;     // The pages of the stack's queues, in the same order.
+  closed_queue* stack;   // The running wave on top of the continuations that wait for it.
+  unsigned* ledger;      // The pages of the stack's queues, in the same order.
   mailbox* host;
   unsigned multiprocessors;
   run_mode mode;
   u64 seed;
   u64 max_waves;
 
-  [[nodiscard]] __host__ __device__ unsigned heap_grains() const { return pool_pages * page_grains; }
+  [[nodiscard]] __host__ __device__ unsigned heap_grains() const {
+    return pool_pages * page_grains;
+  }
 
   /// The grain at `depth` below the heap's top.
   [[nodiscard]] __host__ __device__ unsigned scratch_grain(u64 depth) const {
@@ -126,7 +128,7 @@ struct workspace_layout {
 struct scratch_stretch {
   unsigned begin;
   unsigned end;
-  int base;  // The start of a wave with this base, or a lower one, releases it,
+  int base;                  // The start of a wave with this base, or a lower one, releases it,
   bool awaits_continuation;  // but not before the continuation at this base has run.
 };
 
@@ -138,10 +140,10 @@ struct schedule_state {
   unsigned wave_first_page;  // and where their pages start in the ledger.
   u64 wave_launches;         // Child grids and copies that the running wave needs,
   u64 wave_issued;           // and how many of them have been issued.
-  unsigned known_pages;  // Claimed from the heap so far, whether in use or free.
+  unsigned known_pages;      // Claimed from the heap so far, whether in use or free.
   unsigned scratch_stretches;
   unsigned scratch_top;  // When the running wave started: how deep scratch reached,
-  unsigned gap_begin;  // and where its largest gap began.
+  unsigned gap_begin;    // and where its largest gap began.
   run_totals totals;
 };
 
@@ -162,12 +164,12 @@ struct alignas(128) run_state {
   open_queue queues[open_queues];
 
   alignas(128) unsigned pages_in_use;  // During a wave, it also counts
-  unsigned pages_missing;  // these, which the heap could not give.
+  unsigned pages_missing;              // these, which the heap could not give.
   u64 claimed;  // Grains from the heap's bottom in the low half, and from its top in the high half.
   u64 gap_next;
-  u64 grains_refused;  // For the size that an error suggests.
+  u64 grains_refused;   // For the size that an error suggests.
   u64 grains_borrowed;  // The same, and for the peak.
-  unsigned faulted;                    // Stays set until the host clears the workspace.
+  unsigned faulted;     // Stays set until the host clears the workspace.
   unsigned leave_resident[resident_banks];
 
   struct alignas(128) {
@@ -182,7 +184,7 @@ struct alignas(128) run_state {
 struct task_site {
   run_state* run;
   run_mode mode = {};
-  unsigned turn = 0;  // Waves that a resident kernel has finished.
+  unsigned turn = 0;                    // Waves that a resident kernel has finished.
   const void* resident_type = nullptr;  // In a resident kernel: its body's wide kernel.
 };
 

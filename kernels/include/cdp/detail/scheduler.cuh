@@ -35,7 +35,8 @@ __device__ inline void open_wave(run_state* run, scheduler_step& step, unsigned 
     poison_scratch(run, state, base);
 #pragma unroll 1
     for (unsigned i = 0; i < queues; ++i) {
-      if (step.wave[i].type.kind == task_kind::range) check_overlaps(run, step.wave[i], step.overlap_root);
+      if (step.wave[i].type.kind == task_kind::range)
+        check_overlaps(run, step.wave[i], step.overlap_root);
     }
     __syncthreads();
   }
@@ -47,15 +48,17 @@ __device__ inline void open_wave(run_state* run, scheduler_step& step, unsigned 
     step.heap.top = state.scratch_top;
   }
   store_heap(run, step.heap);
-  step.faulted = (step.layout.mode.strict && load_fresh(&run->faulted) != 0) ||
-                 refused({run}, step.wave[0].type.first_call, begin_wave(step, queues, scratch_awaits));
+  step.faulted =
+      (step.layout.mode.strict && load_fresh(&run->faulted) != 0) ||
+      refused({run}, step.wave[0].type.first_call, begin_wave(step, queues, scratch_awaits));
 }
 
 /// False after a fault. In strict mode one thread issues all, because only that orders them.
 __device__ inline bool issue_batch(run_state* run, const scheduler_step& step) {
   const bool strict = step.layout.mode.strict;
   if (strict && threadIdx.x != 0) return true;
-  const shuffle order{strict ? static_cast<unsigned>(step.state.wave_launches) : 0, step.settings.shuffle_key};
+  const shuffle order{strict ? static_cast<unsigned>(step.state.wave_launches) : 0,
+                      step.settings.shuffle_key};
 #pragma unroll 1
   for (u64 next = step.batch_begin + threadIdx.x; next < step.state.wave_issued;
        next += strict ? 1 : scheduler_threads) {
@@ -68,8 +71,8 @@ __device__ inline bool issue_batch(run_state* run, const scheduler_step& step) {
   return true;
 }
 
-/// Leaves the workspace ready for the next run. After a fault it is the host that has it cleared, so
-/// that runs already queued stop too, and no second fault can go unseen. For the first warp.
+/// Leaves the workspace ready for the next run. After a fault it is the host that has it cleared,
+/// so that runs already queued stop too, and no second fault can go unseen. For the first warp.
 ///
 /// The last children may still be running, but they only read records, and take no memory.
 __device__ inline void end_run(run_state* run, const scheduler_step& step, u64 shared_copies,
@@ -142,9 +145,10 @@ static __global__ void __launch_bounds__(scheduler_threads)
   if (leads && !ends_run) {
     // A tail launch starts once this grid's children have ended, and sees their writes.
     const void* const parameters[] = {run, host};
-    faulted = refused({run}, step.wave[0].type.first_call,
-                      launch_grid(reinterpret_cast<const void*>(&schedule<>), 1, scheduler_threads, 0,
-                                  static_cast<const void*>(parameters), sizeof parameters, cudaStreamTailLaunch));
+    faulted = refused(
+        {run}, step.wave[0].type.first_call,
+        launch_grid(reinterpret_cast<const void*>(&schedule<>), 1, scheduler_threads, 0,
+                    static_cast<const void*>(parameters), sizeof parameters, cudaStreamTailLaunch));
   }
   faulted = __any_sync(whole_warp, faulted) != 0;
   if (ends_run || faulted) end_run(run, step, shared_copies, faulted);

@@ -1,8 +1,9 @@
 // When scratch is released. The scheduler keeps a short list of the stretches in use, measured from
 // the heap's top and in that order, and offers each wave the largest gap between them.
 //
-// A wave's *base* is the number of queues below it on the stack. Its forks, and their continuations,
-// have that base or a higher one, so a wave with a lower base starts only once they have all ended.
+// A wave's *base* is the number of queues below it on the stack. Its forks, and their
+// continuations, have that base or a higher one, so a wave with a lower base starts only once they
+// have all ended.
 #pragma once
 
 #include <cdp/detail/heap.cuh>
@@ -73,7 +74,8 @@ __device__ inline void poison_scratch(run_state* run, const schedule_state& stat
   for (unsigned i = 0; i < state.scratch_stretches; ++i) {
     const scratch_stretch stretch = run->scratch[i];
     if (!is_released(stretch, base)) continue;
-    auto* words = reinterpret_cast<uint4*>(grain_address(run, run->layout.scratch_grain(stretch.end)));
+    auto* words =
+        reinterpret_cast<uint4*>(grain_address(run, run->layout.scratch_grain(stretch.end)));
     const u64 count = u64{stretch.end - stretch.begin} * (grain_bytes / sizeof(uint4));
 #pragma unroll 1
     for (u64 k = threadIdx.x; k < count; k += blockDim.x) words[k] = {word, word, word, word};

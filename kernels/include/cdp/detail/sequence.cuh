@@ -5,8 +5,8 @@
 
 namespace cdp::detail {
 
-/// Plain nested members, because a tuple is not trivially copyable. Each level is a smaller type, so
-/// instantiation ends.
+/// Plain nested members, because a tuple is not trivially copyable. Each level is a smaller type,
+/// so instantiation ends.
 template <class... Steps>
 struct step_list;
 

@@ -1,5 +1,5 @@
-// Copies and fills as bodies: the kernel engine. An item is one aligned chunk of the destination, so
-// only a span's two ends have narrow stores, and queues balance them like any other items.
+// Copies and fills as bodies: the kernel engine. An item is one aligned chunk of the destination,
+// so only a span's two ends have narrow stores, and queues balance them like any other items.
 #pragma once
 
 #include <cdp/detail/chunks.cuh>
@@ -32,7 +32,9 @@ struct copy_span {
   const char* source;
   u64 bytes;
 
-  [[nodiscard]] __device__ u64 items() const { return chunks_for(bytes, misalignment(destination)); }
+  [[nodiscard]] __device__ u64 items() const {
+    return chunks_for(bytes, misalignment(destination));
+  }
   [[nodiscard]] __device__ u64 items_at_any_alignment() const {
     return chunks_for(bytes, chunk_bytes - 1);
   }
@@ -61,7 +63,8 @@ struct copy_span {
       second = last;
       if (!needs_second) first = last;
     }
-    store_chunk(destination + place.offset, shifted(first, second, shift), place.begin, place.end());
+    store_chunk(destination + place.offset, shifted(first, second, shift), place.begin,
+                place.end());
   }
 };
 
@@ -78,7 +81,9 @@ struct fill_span {
   u64 bytes;
   u64 pattern[2];  // The first 16 bytes of the span.
 
-  [[nodiscard]] __device__ u64 items() const { return chunks_for(bytes, misalignment(destination)); }
+  [[nodiscard]] __device__ u64 items() const {
+    return chunks_for(bytes, misalignment(destination));
+  }
   [[nodiscard]] __device__ u64 items_at_any_alignment() const {
     return chunks_for(bytes, chunk_bytes - 1);
   }

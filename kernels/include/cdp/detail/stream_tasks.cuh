@@ -1,5 +1,5 @@
-// The path of `with_stream` and `run_cub`. Each call gets a grid of one thread, whose NULL stream is
-// ordered and its own.
+// The path of `with_stream` and `run_cub`. Each call gets a grid of one thread, whose NULL stream
+// is ordered and its own.
 #pragma once
 
 #include <cdp/detail/body_tasks.cuh>
@@ -10,7 +10,8 @@ namespace cdp::detail {
 /// `status`, or else that of a `<<<>>>` that the user's function did not look at.
 __device__ inline problem stream_outcome(cudaError_t status) {
   if (status == cudaSuccess) status = cudaGetLastError();
-  return status == cudaSuccess ? problem{} : problem{cause::stream_failed, static_cast<u64>(status)};
+  return status == cudaSuccess ? problem{}
+                               : problem{cause::stream_failed, static_cast<u64>(status)};
 }
 
 template <class Function>

@@ -1,5 +1,5 @@
-// The path of `stage`, `stage_2d`, `fill` and `fill_2d`: into the calling warp, or into a queue. Only
-// the scheduler knows how many a wave has, so it chooses the engine; see issue_transfer.cuh.
+// The path of `stage`, `stage_2d`, `fill` and `fill_2d`: into the calling warp, or into a queue.
+// Only the scheduler knows how many a wave has, so it chooses the engine; see issue_transfer.cuh.
 #pragma once
 
 #include <cdp/detail/body_tasks.cuh>
@@ -49,7 +49,8 @@ template <class Span>
 __device__ __forceinline__ void note_span(const task_site& site, const origin& from,
                                           const Span& span) {
   note_range(site, from, span.destination, span.bytes, true);
-  if constexpr (std::is_same_v<Span, copy_span>) note_range(site, from, span.source, span.bytes, false);
+  if constexpr (std::is_same_v<Span, copy_span>)
+    note_range(site, from, span.source, span.bytes, false);
 }
 
 template <class Span>
@@ -93,8 +94,9 @@ __device__ __forceinline__ void transfer_2d(const task_site& site, const Span& f
                                             const origin& from) {
   constexpr bool copies = std::is_same_v<Span, copy_span>;
   const pitched<Span> body{first_row, destination_pitch, source_pitch, rows,
-                           destination_pitch % chunk_bytes == 0 ? first_row.items()
-                                                                : first_row.items_at_any_alignment()};
+                           destination_pitch % chunk_bytes == 0
+                               ? first_row.items()
+                               : first_row.items_at_any_alignment()};
   const u64 items = saturated_product(body.row_items, rows);
   const u64 width = first_row.bytes;
   const u64 least_pitch = min(destination_pitch, source_pitch);
@@ -106,9 +108,8 @@ __device__ __forceinline__ void transfer_2d(const task_site& site, const Span& f
     if (least_pitch < width) found = {cause::pitch_too_small, least_pitch, width};
     if (saturated_product(most_pitch, rows) >= max_items) found = {cause::too_many_items};
     if constexpr (copies) {
-      if (found.what == cause::none &&
-          rows_overlap(first_row.destination, destination_pitch, first_row.source, source_pitch,
-                       width, rows)) {
+      if (found.what == cause::none && rows_overlap(first_row.destination, destination_pitch,
+                                                    first_row.source, source_pitch, width, rows)) {
         found = {cause::rows_overlap};
       }
     }
@@ -120,23 +121,25 @@ __device__ __forceinline__ void transfer_2d(const task_site& site, const Span& f
   }
   const bool beyond_runtime = max(most_pitch, rows) > max_runtime_pitch;
   fork_transfer(site, copies ? task_kind::copy_2d : task_kind::fill_2d,
-                beyond_runtime ? copy_engine::kernel : engine_for(site, first_row), runs ? items : 0,
-                body, from);
+                beyond_runtime ? copy_engine::kernel : engine_for(site, first_row),
+                runs ? items : 0, body, from);
 }
 
 template <class T>
 __device__ __forceinline__ auto span_filling(T* destination, const T& value, u64 count) {
 #if defined(__CUDA_ARCH__)
-  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes,
-                "cdpkit: a fill's value must be trivially copyable and at most 256 bytes; use spawn "
-                "for any other.");
+  static_assert(
+      std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes,
+      "cdpkit: a fill's value must be trivially copyable and at most 256 bytes; use spawn "
+      "for any other.");
 #endif
   const u64 bytes = saturated_product(count, sizeof(T));
   if constexpr (chunk_bytes % sizeof(T) == 0) {
     fill_span span{reinterpret_cast<char*>(destination), bytes, {}};
 #pragma unroll
     for (unsigned at = 0; at < chunk_bytes; at += sizeof(T)) {
-      memcpy(reinterpret_cast<char*>(span.pattern) + at, static_cast<const void*>(&value), sizeof(T));
+      memcpy(reinterpret_cast<char*>(span.pattern) + at, static_cast<const void*>(&value),
+             sizeof(T));
     }
     return span;
   } else {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cdp/context.cuh>
+#include <cdp/detail/block_tasks.cuh>
 #include <cdp/detail/body_tasks.cuh>
 #include <cdp/detail/input.cuh>
-#include <cdp/detail/block_tasks.cuh>
 #include <cdp/detail/launch_tasks.cuh>
 #include <cdp/detail/reduce.cuh>
 #include <cdp/detail/sequence.cuh>
@@ -38,14 +38,14 @@ template <class... Parameters, class... Arguments>
 __device__ void context::launch(void (*kernel)(Parameters...), const shape& shape,
                                 const Arguments&... arguments) const {
   detail::launcher_for<false, Parameters...>::call(site_, reinterpret_cast<const void*>(kernel),
-                                                      shape, arguments...);
+                                                   shape, arguments...);
 }
 
 template <class... Parameters, class... Arguments>
 __device__ void context::then_launch(void (*kernel)(Parameters...), const shape& shape,
                                      const Arguments&... arguments) const {
   detail::launcher_for<true, Parameters...>::call(site_, reinterpret_cast<const void*>(kernel),
-                                                     shape, arguments...);
+                                                  shape, arguments...);
 }
 
 template <unsigned Threads, class Body>
@@ -108,7 +108,8 @@ __device__ __forceinline__ void context::stage_2d(To&& destination, std::size_t 
                                                   std::size_t row_bytes, std::size_t rows,
                                                   source_location where) const {
   detail::transfer_2d(site_, detail::span_copying(destination, source, row_bytes),
-                      destination_pitch, source_pitch, rows, origin_of(detail::verb::stage_2d, where));
+                      destination_pitch, source_pitch, rows,
+                      origin_of(detail::verb::stage_2d, where));
 }
 
 template <class To>

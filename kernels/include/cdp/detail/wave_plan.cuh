@@ -52,10 +52,12 @@ __device__ inline problem begin_wave(scheduler_step& step, unsigned queues, bool
     const bool on_runtime = uses_runtime(queue);
     state.wave_launches += launches;
     (on_runtime ? totals.runtime_copies : totals.launches) += launches;
-    if (is_transfer(queue.type.kind) && !on_runtime) totals.kernel_copies += queue.counter & slot_mask;
+    if (is_transfer(queue.type.kind) && !on_runtime)
+      totals.kernel_copies += queue.counter & slot_mask;
   }
 
-  step.settings.resident = queues == 1 && !step.layout.mode.strict && is_narrow(step.layout, step.wave[0]);
+  step.settings.resident =
+      queues == 1 && !step.layout.mode.strict && is_narrow(step.layout, step.wave[0]);
   // Scratch is released by what follows this very wave, so the scheduler must see that.
   step.settings.last_turn =
       scratch_awaits ? 0 : static_cast<unsigned>(min(waves_left - 1, u64{max_resident_turns}));
@@ -64,7 +66,8 @@ __device__ inline problem begin_wave(scheduler_step& step, unsigned queues, bool
   return {};
 }
 
-/// By their calls, because their places in the stack follow addresses that differ between processes.
+/// By their calls, because their places in the stack follow addresses that differ between
+/// processes.
 __device__ inline void sort_wave(scheduler_step& step) {
   const auto rank = [](const closed_queue& queue) {
     const queue_type& type = queue.type;

@@ -28,7 +28,8 @@ __device__ inline heap_state settle_heap(const run_state* run, schedule_state& s
   const u64 claimed = run->claimed;
   const unsigned top = top_of(claimed);
   const u64 pages_refused = max(run->pages_in_use, run->layout.pool_pages) - run->layout.pool_pages;
-  const u64 wanted = pages_refused * page_grains + bottom_of(claimed) + top + run->grains_refused + run->grains_borrowed;
+  const u64 wanted = pages_refused * page_grains + bottom_of(claimed) + top + run->grains_refused +
+                     run->grains_borrowed;
   state.totals.peak_pages = max(state.totals.peak_pages, (wanted + page_grains - 1) / page_grains);
   return {run->pages_in_use - run->pages_missing,
           min(bottom_of(claimed), run->layout.heap_grains() - top), top};
@@ -70,7 +71,8 @@ struct closing_queue {
 /// Reads an open queue and leaves it empty, apart from its page table.
 __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) {
   open_queue& open = run->queues[index];
-  const closing_queue taken{{open.type, open.counter, open.shared_bytes, 0, 0, 0}, open.mapped_pages};
+  const closing_queue taken{{open.type, open.counter, open.shared_bytes, 0, 0, 0},
+                            open.mapped_pages};
   if (taken.mapped_pages != 0) {
     open.counter = 0;
     open.mapped_pages = 0;

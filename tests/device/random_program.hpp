@@ -1,0 +1,228 @@
+// A seeded program of forks, continuations, sequences and copies, made while the host runs it as
+// the sequential program of docs/guide.md.
+//
+// Each cell is written once, from cells that its task has been promised, and mostly from the newest
+// of those. So a task that is lost, runs twice or runs early leaves a wrong cell.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "support/random.hpp"
+
+namespace random_program {
+
+using cell = unsigned long long;
+
+/// Those before `plain_body` take a context. `steps`, and those from `copy` on, are always forks.
+enum class kind : std::uint8_t {
+  first_body,
+  second_body,
+  blocks,
+  kernel,
+  steps,
+  plain_body,
+  plain_kernel,
+  copy,
+  fill,
+  reduce,
+};
+
+constexpr unsigned sequence_steps = 3;
+
+/// Writes `count` cells from `first`. A reduction writes one, from `count` at `source`.
+struct call {
+  kind what;
+  bool joins;
+  unsigned first;
+  unsigned count;
+  unsigned source;
+};
+
+/// The task that writes the cell of the same number.
+struct task {
+  unsigned reads[2];
+  unsigned first_call;
+  unsigned calls;
+};
+
+__host__ __device__ inline cell value_of(unsigned number, const task& self, const cell* cells) {
+  return support::random_bits(cells[self.reads[0]] + 3 * cells[self.reads[1]], number);
+}
+
+class model {
+ public:
+  static constexpr unsigned given_cells = 20000;
+
+  std::vector<cell> cells;  // As the run must leave them.
+  std::vector<task> tasks;
+  std::vector<call> calls;
+  call root{};
+  unsigned waves = 0;
+
+  model(std::uint64_t seed, unsigned most_waves) : seed_(seed), most_waves_(most_waves) {
+    add_cells(given_cells);
+    for (cell& value : cells) value = next();
+    promised_.push_back({0, given_cells});
+    root = {kind::first_body, false, given_cells, 1 + below(70), 0};
+    add_cells(root.count);
+    run({root}, 0);
+  }
+
+ private:
+  struct range {
+    unsigned first;
+    unsigned count;
+  };
+
+  /// What one wave's calls may be. Narrow ones of one kind make resident and chained waves.
+  struct mood {
+    std::vector<kind> kinds;
+    unsigned join_percent;
+    unsigned calls;
+  };
+
+  std::uint64_t next() { return support::random_bits(seed_, drawn_++); }
+  unsigned below(std::size_t limit) { return next() % limit; }
+
+  unsigned add_cells(unsigned count) {
+    const auto first = static_cast<unsigned>(cells.size());
+    cells.resize(first + count);
+    tasks.resize(first + count);
+    return first;
+  }
+
+  range any_promised() {
+    const std::size_t reach = std::min<std::size_t>(promised_.size(), below(4) == 0 ? ~0U : 6);
+    return promised_[promised_.size() - 1 - below(reach)];
+  }
+
+  unsigned any_promised_cell() {
+    const range from = any_promised();
+    return from.first + below(from.count);
+  }
+
+  mood any_mood() {
+    const unsigned calls_made = 1 + below(below(4) == 0 ? 100 : 4);
+    const unsigned choice = below(10);
+    if (choice < 5) return {{kind::first_body}, 50 * below(3), calls_made};
+    if (choice < 7) return {{static_cast<kind>(below(10)), kind::plain_body}, 50, 2 + below(3)};
+    mood wild{{}, 40, calls_made * 2};
+    for (unsigned what = 0; what < 10; ++what) wild.kinds.push_back(static_cast<kind>(what));
+    return wild;
+  }
+
+  /// Mostly small, and otherwise about a threshold: of the warp, of tiles, or of resident waves.
+  unsigned any_count(unsigned calls_in_wave) {
+    constexpr unsigned thresholds[] = {8, 32, 256, 1024, 2048, 8192};
+    if (below(calls_in_wave + 3) != 0) return 1 + below(6);
+    return thresholds[below(6)] - 2 + below(5);
+  }
+
+  void plan_task(unsigned number) {
+    task& self = tasks[number];
+    for (unsigned& read : self.reads) read = any_promised_cell();
+  }
+
+  void write_cell(unsigned number) {
+    cells[number] = value_of(number, tasks[number], cells.data());
+  }
+
+  static bool may_run_at_once(const call& made) {
+    return made.what >= kind::copy || (made.what == kind::plain_body && !made.joins);
+  }
+
+  /// What may run at once is promised only what its caller was, and the caller's own cell.
+  call make_call(kind what, const mood& now, unsigned caller) {
+    const bool forks = what == kind::steps || what >= kind::copy;
+    call made{what, !forks && below(100) < now.join_percent, 0, any_count(now.calls), caller};
+    if (what == kind::steps) made.count = sequence_steps;
+    if (what == kind::copy || what == kind::reduce) {
+      const range from = below(4) == 0 ? promised_.front() : any_promised();
+      made.count = below(3) == 0 ? from.count : std::min(made.count, from.count);
+      made.source = from.first + below(from.count - made.count + 1);
+    }
+    made.first = add_cells(what == kind::reduce ? 1 : made.count);
+    if (!may_run_at_once(made)) return made;
+
+    if (what == kind::reduce) cells[made.first] = cells[caller];
+    for (unsigned i = 0; i < made.count; ++i) {
+      if (what == kind::copy) cells[made.first + i] = cells[made.source + i];
+      if (what == kind::fill) cells[made.first + i] = cells[caller];
+      if (what == kind::reduce) cells[made.first] += cells[made.source + i];
+      if (what == kind::plain_body) {
+        plan_task(made.first + i);
+        tasks[made.first + i].reads[0] = caller;
+        write_cell(made.first + i);
+      }
+    }
+    return made;
+  }
+
+  /// Gives the wave's calls to random `callers`. With nothing waiting, one keeps the run going.
+  std::vector<call> make_calls(const std::vector<unsigned>& callers, unsigned waiting) {
+    if (callers.empty() || waves >= most_waves_ || below(6) < waiting) return {};
+    const mood now = any_mood();
+    std::vector<unsigned> chosen(now.calls);
+    for (unsigned& caller : chosen) caller = callers[below(callers.size())];
+    std::sort(chosen.begin(), chosen.end());
+
+    std::vector<call> made;
+    for (const unsigned caller : chosen) {
+      const bool keeps_going = made.empty() && waiting == 0;
+      made.push_back(make_call(keeps_going ? kind::first_body : now.kinds[below(now.kinds.size())],
+                               now, caller));
+      if (tasks[caller].calls++ == 0)
+        tasks[caller].first_call = static_cast<unsigned>(calls.size());
+      calls.push_back(made.back());
+    }
+    return made;
+  }
+
+  /// `waiting` waves of continuations wait for this one.
+  void run(std::vector<call> wave, unsigned waiting) {  // NOLINT(misc-no-recursion): as specified.
+    while (!wave.empty()) {
+      ++waves;
+      std::vector<call> forked;
+      std::vector<call> joined;
+      std::vector<range> written;
+      std::vector<unsigned> callers;
+      for (const call& due : wave) {
+        if (may_run_at_once(due)) {
+          for_continuations_.push_back({due.first, due.what == kind::reduce ? 1 : due.count});
+        } else if (due.what == kind::steps) {
+          forked.push_back({kind::first_body, false, due.first, 1, 0});
+          if (due.count > 1) joined.push_back({kind::steps, true, due.first + 1, due.count - 1, 0});
+        } else {
+          written.push_back({due.first, due.count});
+          for (unsigned number = due.first; number < due.first + due.count; ++number) {
+            plan_task(number);
+            write_cell(number);
+            if (due.what < kind::plain_body) callers.push_back(number);
+          }
+        }
+      }
+      for (const call& made : make_calls(callers, waiting)) {
+        (made.joins ? joined : forked).push_back(made);
+      }
+      promised_.insert(promised_.end(), written.begin(), written.end());
+
+      run(std::move(forked), waiting + (joined.empty() ? 0 : 1));
+      wave = std::move(joined);
+      if (!wave.empty()) {
+        promised_.insert(promised_.end(), for_continuations_.begin(), for_continuations_.end());
+        for_continuations_.clear();
+      }
+    }
+  }
+
+  std::uint64_t seed_;
+  std::uint64_t drawn_ = 0;
+  unsigned most_waves_;
+  std::vector<range> promised_;
+  std::vector<range> for_continuations_;
+};
+
+}  // namespace random_program
