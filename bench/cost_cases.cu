@@ -1,4 +1,4 @@
-// What a run, a wave and a launch cost when they do next to no work.
+// What a run, a wave, a task and a launch cost when they do next to no work, and ten times as many.
 #include <thrust/device_vector.h>
 
 #include <cdp/cdp.cuh>
@@ -25,6 +25,16 @@ struct launch_one {
   unsigned* count;
   __device__ void operator()(cdp::context ctx, std::size_t /*item*/) const {
     ctx.launch(count_launch, {1, 1}, count);
+  }
+};
+
+/// One task in a thousand counts for them all, or the case would time that atomic.
+struct queue_one {
+  unsigned* count;
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    ctx.then([counts = i % 1000 == 0 ? count : nullptr] {
+      if (counts != nullptr) atomicAdd(counts, 1000U);
+    });
   }
 };
 
@@ -63,25 +73,32 @@ bench_case counting_case(const std::string& name, unsigned total, Start start,
           }};
 }
 
-bench_case wave_case(const std::string& name, unsigned width) {
-  constexpr unsigned waves = 1000;
-  return counting_case(name, waves, [width](cdp::executor& gpu, unsigned* count) {
+bench_case wave_case(const std::string& name, unsigned waves, unsigned width) {
+  return counting_case(name, waves, [=](cdp::executor& gpu, unsigned* count) {
     gpu.run(1, count_waves{count, waves, width});
   });
+}
+
+template <class Body>
+bench_case root_case(const std::string& name, unsigned items) {
+  return counting_case(name, items, [=](cdp::executor& gpu, unsigned* count) { gpu.run(items, Body{count}); });
 }
 
 }  // namespace
 
 std::vector<bench_case> cost_cases() {
-  constexpr unsigned launches = 10000;
   return {counting_case(
               "overhead/one-wave", 2,
               [](cdp::executor& gpu, unsigned* count) { gpu.run(fork_and_join{count}); },
               raw_fork_and_join),
-          wave_case("cost/resident-waves", 1), wave_case("cost/wide-waves", 10000),
-          counting_case("cost/launches", launches, [](cdp::executor& gpu, unsigned* count) {
-            gpu.run(launches, launch_one{count});
-          })};
+          wave_case("cost/resident-waves", 1000, 1),
+          wave_case("cost/wide-waves", 1000, 10000),
+          root_case<launch_one>("cost/launches", 10000),
+          root_case<queue_one>("cost/tasks", 1000000),
+          wave_case("tenfold/resident-waves", 10000, 1),
+          wave_case("tenfold/wide-waves", 10000, 10000),
+          root_case<launch_one>("tenfold/launches", 100000),
+          root_case<queue_one>("tenfold/tasks", 10000000)};
 }
 
 }  // namespace bench

@@ -179,8 +179,8 @@ _cdp_refuses(
 # By the compiler
 
 _cdp_add_case(
-  "refuses bad bodies in plain sentences" bodies
-  FOR 90 BUILD_FAILS "may not capture a cdp::context.*at most 256 bytes.*callable on a const object"
+  "refuses bad bodies and arguments in plain sentences" bodies
+  FOR 90 BUILD_FAILS "may not capture a cdp::context" EVERY_ASSERTION
 )
 foreach(flag IN ITEMS -rdc=true -std=c++17)
   set(older "")

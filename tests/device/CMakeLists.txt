@@ -6,6 +6,7 @@ _cdp_add_catch_tests(
   fault_test.cu
   fill_test.cu
   graph_test.cu
+  guide_test.cu
   launch_test.cu
   limits_test.cu
   memory_test.cu
@@ -23,7 +24,10 @@ _cdp_add_catch_tests(
   verb_fault_test.cu
 )
 target_link_libraries(cdp-device-tests PRIVATE cdp::testing)
-target_include_directories(cdp-device-tests PRIVATE ../../samples)
+target_include_directories(cdp-device-tests PRIVATE ../../samples "${CMAKE_CURRENT_BINARY_DIR}")
+
+include(snippets.cmake)
+_cdp_extract_snippets("${PROJECT_SOURCE_DIR}/docs/guide.md" "${CMAKE_CURRENT_BINARY_DIR}/guide_snippets.cuh")
 
 # For tests that are hidden from a run of the whole program. Properties follow the name.
 function(_cdp_add_hidden_test tag name)

@@ -42,10 +42,11 @@ TEMPLATE_TEST_CASE("a fill writes its elements and nothing else", "", byte, doub
   cdp::testing::require_gpu();
   cdp::executor_options options = GENERATE(cdp::executor_options{}, cdp::testing::strict_options());
   options.engine = GENERATE(copy_engine::automatic, copy_engine::runtime, copy_engine::kernel);
-  const bool is_one_byte = GENERATE(true, false);
-  CAPTURE(options.strict, options.engine, is_one_byte);
   constexpr std::size_t size = sizeof(TestType);
-  const std::vector<byte> value = is_one_byte ? std::vector<byte>(size, 0x5a) : random_bytes(size);
+  const std::vector<byte> value =
+      GENERATE(std::vector<byte>(size), std::vector<byte>(size, 0x5a), random_bytes(size));
+  CAPTURE(options.strict, options.engine, value);
+  constexpr byte guard = 0xee;
 
   std::vector<area> areas;
   std::size_t end = 16;
@@ -59,7 +60,7 @@ TEMPLATE_TEST_CASE("a fill writes its elements and nothing else", "", byte, doub
       }
     }
   }
-  std::vector<byte> expected(end);
+  std::vector<byte> expected(end, guard);
   std::size_t fills = 0;
   for (const area& each : areas) {
     fills += each.count != 0 ? 1 : 0;
@@ -71,14 +72,14 @@ TEMPLATE_TEST_CASE("a fill writes its elements and nothing else", "", byte, doub
   }
 
   const device_array<area> listed(areas);
-  const device_array<byte> memory(end);
+  const device_array<byte> memory(end, guard);
   const device_array<byte> pattern(value);
   cdp::executor gpu(options);
   gpu.run(areas.size(), fill_areas<TestType>{listed.data(), memory.data(),
                                              reinterpret_cast<const TestType*>(pattern.data())});
   gpu.wait();
   memory.require_equals(expected);
-  const bool runtime_can = 16 % size == 0 && (is_one_byte || size == 1);
+  const bool runtime_can = 16 % size == 0 && value[0] == 0;
   const bool on_runtime = runtime_can && options.engine == copy_engine::runtime;
   CHECK(gpu.statistics().runtime_copies == (on_runtime ? fills : 0));
   CHECK(gpu.statistics().kernel_copies == (on_runtime ? 0 : fills));

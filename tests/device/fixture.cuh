@@ -65,6 +65,20 @@ class test_stream {
   cdp::detail::owned_stream stream_;
 };
 
+struct can_capture {
+  can_capture() {
+    cdp::testing::require_gpu();
+    int driver = 0;
+    cdp::check(cudaDriverGetVersion(&driver));
+    if (driver < 12080) SKIP("Capturing a run needs a driver for CUDA 12.8.");
+  }
+};
+
+struct with_graphs : can_capture {
+  cdp::executor gpu;
+  test_stream stream;
+};
+
 template <class T>
 class device_array {
  public:

@@ -89,9 +89,11 @@ TEST_CASE_METHOD(with_gpu, "a fill passes 4 GiB in both engines") {
   const auto engine = GENERATE(cdp::copy_engine::kernel, cdp::copy_engine::runtime);
   const huge_buffer destination;
   const std::size_t bytes = destination.size() - 16;
-  gpu.run([=, out = destination.data()]
-          __device__(cdp::context ctx) { ctx.with_engine(engine).fill(out + 5, 9, bytes); });
-  destination.require(gpu, [=] __device__(std::size_t i) -> byte { return i - 5 < bytes ? 9 : 0; });
+  gpu.run([=, out = destination.data()] __device__(cdp::context ctx) {
+    ctx.fill(out, 9, bytes + 16);
+    ctx.then([=](cdp::context next) { next.with_engine(engine).fill(out + 5, 0, bytes); });
+  });
+  destination.require(gpu, [=] __device__(std::size_t i) -> byte { return i - 5 < bytes ? 0 : 9; });
 }
 
 TEST_CASE_METHOD(with_gpu, "rows pass 4 GiB and a pitch passes 2 GiB") {

@@ -60,8 +60,8 @@ TEST_CASE_METHOD(in_both_modes, "pitched copies land at any alignment and pitch"
   CHECK((gpu.statistics().runtime_copies != 0) == (engine == copy_engine::runtime));
 }
 
-TEST_CASE_METHOD(in_both_modes, "a tile is copied beside itself in one image by the runtime") {
-  const std::size_t rows = sized(70000, 100);  // More than a grid has in y.
+TEST_CASE_METHOD(in_both_modes, "a tile is copied beside itself in one image") {
+  const std::size_t rows = sized(GENERATE(65535, 65536, 70000), 100);
   const std::vector<byte> before = random_bytes(rows * 200);
   const rectangle tile{100, 200, 0, 200, 100, rows};
   const device_array<rectangle> listed(1, tile);
@@ -71,5 +71,5 @@ TEST_CASE_METHOD(in_both_modes, "a tile is copied beside itself in one image by 
   std::vector<byte> expected = before;
   tile.copy(expected, before);
   image.require_equals(expected);
-  CHECK(gpu.statistics().runtime_copies == 1);
+  CHECK(gpu.statistics().runtime_copies == (rows <= 65535 ? 1 : 0));
 }

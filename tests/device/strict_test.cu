@@ -31,6 +31,13 @@ __global__ void overlap(cdp::context ctx, int* line, byte* bytes, int way) {
   if (way == 2) ctx.fill(bytes + 199, 1, 5);
 }
 
+struct mark_pair {
+  unsigned* marks;
+  unsigned value;
+  unsigned index;
+  __device__ void operator()(std::size_t /*item*/) const { marks[index] = value; }
+};
+
 __global__ void take_turn(unsigned* log, unsigned number) { log[1 + atomicAdd(log, 1U)] = number; }
 
 std::vector<unsigned> order_of_forks(std::uint64_t seed) {
@@ -140,4 +147,14 @@ TEST_CASE_METHOD(gpu_required, "some seed of strict mode shows that stage then l
   }
   CHECK(std::count(outcomes.begin(), outcomes.end(), 9) > 0);
   CHECK(std::count(outcomes.begin(), outcomes.end(), 0) > 0);
+}
+
+TEST_CASE_METHOD(strict_gpu, "strict mode does not take a pair of indices for an address") {
+  constexpr unsigned count = 70000;  // Past the upper half of any address.
+  const device_array<unsigned> marks(count);
+  gpu.run(count, [all = marks.data()] __device__(cdp::context ctx, std::size_t i) {
+    ctx.spawn(1, mark_pair{all, 2000, static_cast<unsigned>(i)});
+  });
+  gpu.wait();
+  marks.require_all(2000);
 }

@@ -17,7 +17,7 @@ enum class error_kind : std::uint8_t {
   bad_pointer,     ///< A null, local or shared pointer for another grid, or an overlapping copy.
   wrong_input,     ///< `context::input<T>()` in a run that has no input of type `T`.
   workspace_full,  ///< The message gives a `workspace_bytes` to try.
-  limit_exceeded,  ///< One wave holds more than any workspace can; see docs/guide.md.
+  limit_exceeded,  ///< One wave holds more than any workspace can; see docs/reference.md.
   user_failure,    ///< `context::fail`; see `error::user_code()`.
   too_many_waves,  ///< The run reached `executor_options::max_waves`.
   cancelled,       ///< `executor::cancel` stopped the run.

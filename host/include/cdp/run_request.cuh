@@ -107,10 +107,12 @@ class run_request {
     }
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(shape.where());
-    if (status == cudaSuccess && !shape.covers_nothing()) {
-      status = detail::launch_from_host(
-          kernel, shape, stream_, context({channel_->state(), channel_->mode()}),
-          detail::host_parameter<Parameters>(std::forward<Arguments>(arguments))...);
+    if constexpr (sizeof...(Arguments) == sizeof...(Parameters)) {
+      if (status == cudaSuccess && !shape.covers_nothing()) {
+        status = detail::launch_from_host(
+            kernel, shape, stream_, context({channel_->state(), channel_->mode()}),
+            detail::host_parameter<Parameters>(std::forward<Arguments>(arguments))...);
+      }
     }
     end(status, detail::verb::run_kernel, shape.where());
   }

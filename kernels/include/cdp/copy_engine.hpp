@@ -8,8 +8,8 @@ namespace cdp {
 enum class copy_engine : std::uint8_t {
   /// The runtime for a wave's few copies of moderate size, and the kernel for all others.
   automatic,
-  /// The device runtime's `cudaMemcpyAsync` and its kin: a launch for each call. A fill whose value
-  /// is not one repeated byte has no such call, and goes to the kernel.
+  /// The device runtime's `cudaMemcpyAsync` and its kin: a launch for each call. It gets wrong a
+  /// fill of any value but zero, and more than 65535 rows, so those go to the kernel.
   runtime,
   /// cdpkit's own: one launch for all of a wave's calls, and none for tiny ones.
   kernel,

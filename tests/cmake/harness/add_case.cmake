@@ -16,6 +16,7 @@
 #                           command, adding that command must then mend the project
 #   WARNS <regex>           the configure step succeeds with this warning; otherwise it has none
 #   BUILD_FAILS <regex>
+#   EVERY_ASSERTION         and with the message of every static_assert in the headers
 #   LINKED <file>:<parts>...  these files alone are device-linked, and have those parts' kernels for
 #                           each architecture: `app:ab` for a.cu and b.cu
 #   COMMANDS_MATCH <regex>  in the build's commands
@@ -36,7 +37,7 @@ find_program(
 if(NOT cuobjdump)
   message(STATUS "cdpkit: no cuobjdump of CUDA ${toolkit}, so no test looks inside programs")
 endif()
-set(flags FRESH)
+set(flags FRESH EVERY_ASSERTION)
 set(
   values
   LINE

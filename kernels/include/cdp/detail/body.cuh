@@ -92,6 +92,12 @@ __device__ __forceinline__ once<Step, callable_with<Step, context&>> as_body(con
   return {step};
 }
 
+/// For the library's own bodies that can run several items at once; see spans.cuh.
+template <class Body>
+struct batch_of {
+  static constexpr unsigned items = 1;
+};
+
 /// Room for a value that may have no default constructor.
 template <class T>
 union uninitialised {

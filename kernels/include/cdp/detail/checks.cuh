@@ -51,7 +51,14 @@ __device__ inline cause dead_space(u64 word) {
   const void* pointer = nullptr;
   asm("mov.u64 %0, %1;" : "=l"(pointer) : "l"(word));  // Hides its origin; see above.
   if (__isLocal(pointer) != 0) return cause::captured_local;
-  return __isShared(pointer) != 0 ? cause::captured_shared : cause::none;
+  if (__isShared(pointer) == 0) return cause::none;
+  // Two neighbouring integers can spell an address in the shared window, so only the part counts
+  // that this block has, after what CUDA reserves.
+  constexpr unsigned reserved_bytes = 1024;
+  unsigned bytes = 0;
+  asm("mov.u32 %0, %%total_smem_size;" : "=r"(bytes));
+  const bool is_own = bytes != 0 && __cvta_generic_to_shared(pointer) <= bytes + reserved_bytes;
+  return is_own ? cause::captured_shared : cause::none;
 }
 
 __device__ inline problem check_overlap(const void* destination, const void* source, u64 bytes) {

@@ -137,6 +137,17 @@ __device__ __forceinline__ void drain_items(const task_site& site, const queue_v
       held = window.find(at);
     }
     const unsigned own = at + this_lane();
+    if constexpr (batch_of<Body>::items > 1) {
+      using batch = batch_of<Body>;
+      const unsigned last = at + (batch::items - 1) * stride;
+      if (last + warp_lanes <= min(held.same_until, length) &&
+          __all_sync(whole_warp,
+                     batch::fits(held.body.value(), held.item_at_begin + own, stride))) {
+        batch::run(held.body.value(), held.item_at_begin + own, stride);
+        at = last;
+        continue;
+      }
+    }
     if (static_cast<int>(own) < held.end) held.body(site, held.item_at_begin + own);
     // Lanes that stay together reach the body's verbs together.
     if constexpr (takes_context<Body>) __syncwarp();

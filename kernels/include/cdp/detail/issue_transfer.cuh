@@ -28,16 +28,13 @@ __device__ Body body_at(const void* record) {
 __device__ inline cudaError_t issue_transfer(task_kind kind, const void* record,
                                              cudaStream_t stream) {
   constexpr cudaMemcpyKind on_device = cudaMemcpyDeviceToDevice;
-  const auto byte_of = [](const fill_span& span) {
-    return static_cast<int>(span.pattern[0] & 0xff);
-  };
   if (kind == task_kind::copy) {
     const auto span = body_at<copy_span>(record);
     return cudaMemcpyAsync(span.destination, span.source, span.bytes, on_device, stream);
   }
   if (kind == task_kind::fill) {
     const auto span = body_at<fill_span>(record);
-    return cudaMemsetAsync(span.destination, byte_of(span), span.bytes, stream);
+    return cudaMemsetAsync(span.destination, 0, span.bytes, stream);
   }
   if (kind == task_kind::copy_2d) {
     const auto rows = body_at<pitched<copy_span>>(record);
@@ -47,8 +44,8 @@ __device__ inline cudaError_t issue_transfer(task_kind kind, const void* record,
   }
   const auto rows = body_at<pitched<fill_span>>(record);
   const fill_span& row = rows.first_row;
-  return cudaMemset2DAsync(row.destination, rows.destination_pitch, byte_of(row), row.bytes,
-                           rows.rows, stream);
+  return cudaMemset2DAsync(row.destination, rows.destination_pitch, 0, row.bytes, rows.rows,
+                           stream);
 }
 
 }  // namespace cdp::detail

@@ -65,8 +65,15 @@ Parameter host_parameter(Argument&& argument) {
   }
 }
 
+/// A class, because with a `decltype` in a verb's own signature, nvcc gives the verb this file and
+/// line in place of its caller's.
 template <class Pointer>
-using pointee = std::remove_pointer_t<std::decay_t<decltype(unwrapped(std::declval<Pointer&>()))>>;
+struct pointee_of {
+  using type = std::remove_pointer_t<std::decay_t<decltype(unwrapped(std::declval<Pointer&>()))>>;
+};
+
+template <class Pointer>
+using pointee = typename pointee_of<Pointer>::type;
 
 /// An option that takes any of the above.
 class any_device_pointer {

@@ -12,6 +12,12 @@
 #ifndef CDP_X_RT
 #define CDP_X_RT 4096
 #endif
+#ifndef CDP_X_TB
+#define CDP_X_TB 16
+#endif
+#ifndef CDP_X_SB
+#define CDP_X_SB 4
+#endif
 #ifndef CDP_X_RB
 #define CDP_X_RB 8
 #endif
@@ -25,37 +31,55 @@ constexpr u64 least_tile_items = CDP_X_RT;
 constexpr u64 most_tile_items = u64{1} << 30;
 constexpr u64 usual_most_tiles = 8192;
 
-/// Folds `map(i)` for `i` = `first`, `first + Stride`, ... below `count`; there must be one. It
-/// calls `map` in batches before it folds any of their values, so that their loads are in flight
-/// together.
-template <class T, unsigned Stride, class Map, class Op>
+/// Calls `map` for a whole batch before it folds any value, so that their loads are in flight
+/// together. Item `k * Stride` from `first` counts if it is below `left`, and the first must be.
+template <unsigned Words, unsigned Stride, class T, class Map, class Op>
+__device__ __forceinline__ unsigned fold_batch(T& total, bool starts, const Map& map, const Op& op,
+                                               u64 first, unsigned left) {
+  constexpr unsigned batch = sizeof(T) <= 4 ? Words : sizeof(T) <= 16 ? Words / 2 : 1;
+  uninitialised<T> values[batch];
+#pragma unroll
+  for (unsigned k = 0; k < batch; ++k) {
+    if (k == 0 || k * Stride < left) values[k].value = map(first + std::size_t{k} * Stride);
+  }
+  total = starts ? values[0].value : static_cast<T>(op(total, values[0].value));
+#pragma unroll
+  for (unsigned k = 1; k < batch; ++k) {
+    if (k * Stride < left) total = op(total, values[k].value);
+  }
+  return batch * Stride;
+}
+
+/// Folds `map(base + i)` for `i` = `first`, `first + Stride`, ... below `count`; there must be one.
+/// A `Long` one starts with larger batches, which need no test for each item.
+template <class T, unsigned Stride, bool Long, class Map, class Op>
 __device__ __forceinline__ T fold(const Map& map, const Op& op, u64 base, unsigned first,
                                   unsigned count) {
-  constexpr unsigned batch = sizeof(T) <= 4 ? CDP_X_RB : sizeof(T) <= 16 ? 4 : 1;
+  constexpr unsigned long_batch = CDP_X_TB;
+  constexpr unsigned short_batch = Long ? CDP_X_SB : CDP_X_RB;
   uninitialised<T> total;
+  unsigned at = first;
+  if constexpr (Long) {
 #pragma unroll 1
-  for (unsigned at = first; at < count; at += batch * Stride) {
-    uninitialised<T> values[batch];
-#pragma unroll
-    for (unsigned k = 0; k < batch; ++k) {
-      if (at + k * Stride < count) values[k].value = map(base + at + std::size_t{k} * Stride);
+    while (at + (long_batch - 1) * Stride < count) {
+      at += fold_batch<long_batch, Stride>(total.value, at == first, map, op, base + at, ~0U);
     }
-    total.value = at == first ? values[0].value : static_cast<T>(op(total.value, values[0].value));
-#pragma unroll
-    for (unsigned k = 1; k < batch; ++k) {
-      if (at + k * Stride < count) total.value = op(total.value, values[k].value);
-    }
+  }
+#pragma unroll 1
+  while (at < count) {
+    at += fold_batch<short_batch, Stride>(total.value, at == first, map, op, base + at, count - at);
   }
   return total.value;
 }
 
 /// For a whole warp, with `count` above 0. Every lane gets the result.
-template <class T, class Map, class Op>
+template <class T, bool Long = false, class Map, class Op>
 __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base, unsigned count) {
   const lane_group warp{whole_warp};
   const unsigned lane = this_lane();
   body_words<T> total{};
-  if (lane < count) total = body_words<T>::of(fold<T, warp_lanes>(map, op, base, lane, count));
+  if (lane < count)
+    total = body_words<T>::of(fold<T, warp_lanes, Long>(map, op, base, lane, count));
   // `op` has no known identity, so lanes without items stay out of it.
 #pragma unroll
   for (unsigned reach = warp_lanes / 2; reach != 0; reach /= 2) {
@@ -95,8 +119,8 @@ struct tiled_reduction {
     }
     const u64 tile = item / warp_lanes;
     const u64 begin = tile * tile_items;
-    T total = fold_in_warp<T>(work.map, work.op, begin,
-                              static_cast<unsigned>(min(count - begin, u64{tile_items})));
+    T total = fold_in_warp<T, true>(work.map, work.op, begin,
+                                    static_cast<unsigned>(min(count - begin, u64{tile_items})));
     if (tiles > 1) {
       unsigned before = 0;
       if (leads) {
@@ -109,7 +133,7 @@ struct tiled_reduction {
       }
       if (__shfl_sync(whole_warp, before, 0) != tiles - 1) return;
       __threadfence();
-      total = fold_in_warp<T>(read_result{finished + 1}, work.op, 0, tiles);
+      total = fold_in_warp<T, true>(read_result{finished + 1}, work.op, 0, tiles);
     }
     if (leads) *out = work.op(init, total);
   }
@@ -187,8 +211,9 @@ __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
     }
   }
   if (in_thread) {
-    *out = count == 0 ? init
-                      : static_cast<T>(work.op(init, fold<T, 1>(work.map, work.op, 0, 0,
+    *out = count == 0
+               ? init
+               : static_cast<T>(work.op(init, fold<T, 1, false>(work.map, work.op, 0, 0,
                                                                 static_cast<unsigned>(count))));
   }
   if (is_whole) __syncwarp();

@@ -2,6 +2,7 @@
 // so only a span's two ends have narrow stores, and queues balance them like any other items.
 #pragma once
 
+#include <cdp/detail/body.cuh>
 #include <cdp/detail/chunks.cuh>
 #include <cdp/detail/raw_pointer.hpp>
 #include <cstddef>
@@ -68,6 +69,41 @@ struct copy_span {
   }
 };
 
+/// Chunks of a long copy, `stride` apart, with all their loads in flight together.
+template <>
+struct batch_of<copy_span> {
+  static constexpr unsigned items = 4;
+
+  /// Whether they are whole, as is every aligned chunk that their sources touch.
+  __device__ __forceinline__ static bool fits(const copy_span& span, u64 first, unsigned stride) {
+    const unsigned lead = misalignment(span.destination);
+    const unsigned beyond = (misalignment(span.source) != lead ? 2 : 1) + (items - 1) * stride;
+    return (first != 0 || lead == 0) && (first + beyond) * chunk_bytes <= span.bytes + lead;
+  }
+
+  __device__ __forceinline__ static void run(const copy_span& span, u64 first, unsigned stride) {
+    const u64 offset = first * chunk_bytes - misalignment(span.destination);
+    const unsigned shift = misalignment(span.source + offset);
+    auto* to = reinterpret_cast<chunk*>(span.destination + offset);
+    const auto* from = reinterpret_cast<const chunk*>(span.source + offset - shift);
+    chunk loaded[items];
+    if (shift == 0) {
+#pragma unroll
+      for (std::size_t k = 0; k < items; ++k) loaded[k] = from[k * stride];
+#pragma unroll
+      for (std::size_t k = 0; k < items; ++k) to[k * stride] = loaded[k];
+      return;
+    }
+#pragma unroll 1
+    for (std::size_t k = 0; k < items; k += 2) {
+#pragma unroll
+      for (std::size_t j = 0; j < 4; ++j) loaded[j] = from[(k + j / 2) * stride + j % 2];
+      to[k * stride] = shifted(loaded[0], loaded[1], shift);
+      to[(k + 1) * stride] = shifted(loaded[2], loaded[3], shift);
+    }
+  }
+};
+
 template <class To, class From>
 __device__ __forceinline__ copy_span span_copying(To& destination, const From& source, u64 bytes) {
   void* to = unwrapped(destination);
@@ -90,9 +126,7 @@ struct fill_span {
   [[nodiscard]] __device__ fill_span moved(u64 to, u64 /*from*/) const {
     return {destination + to, bytes, {pattern[0], pattern[1]}};
   }
-  [[nodiscard]] __device__ bool is_one_byte() const {
-    return pattern[0] == pattern[1] && pattern[0] == (pattern[0] & 0xff) * 0x0101010101010101ULL;
-  }
+  [[nodiscard]] __device__ bool is_zero() const { return (pattern[0] | pattern[1]) == 0; }
 
   __device__ __forceinline__ void operator()(std::size_t index) const {
     const chunk_place place(destination, bytes, index);

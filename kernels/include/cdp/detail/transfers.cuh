@@ -16,7 +16,8 @@ namespace cdp::detail {
 constexpr unsigned shared_chunks_per_lane = CDP_X_CPL;
 constexpr unsigned always_shared_chunks = 9;  // 128 bytes, at any alignment.
 
-/// The runtime's pitched calls take no more.
+/// Beyond this, the device runtime's pitched calls skip rows and report success (CUDA 13.0).
+constexpr u64 max_runtime_rows = 65535;
 constexpr u64 max_runtime_pitch = 0x7fffffff;
 
 __device__ __forceinline__ u64 saturated_product(u64 a, u64 b) {
@@ -68,7 +69,8 @@ __device__ __forceinline__ copy_engine engine_for(const task_site& site, const S
   if constexpr (std::is_same_v<Span, copy_span>) {
     return site.mode.engine;
   } else if constexpr (std::is_same_v<Span, fill_span>) {
-    return span.is_one_byte() ? site.mode.engine : copy_engine::kernel;
+    // The device runtime's memset writes zeros, whatever value it is given (CUDA 13.0).
+    return span.is_zero() ? site.mode.engine : copy_engine::kernel;
   } else {
     return copy_engine::kernel;
   }
@@ -119,7 +121,7 @@ __device__ __forceinline__ void transfer_2d(const task_site& site, const Span& f
 #pragma unroll 1
     for (u64 row = 0; row < rows; ++row) note_span(site, from, body.row(row));
   }
-  const bool beyond_runtime = max(most_pitch, rows) > max_runtime_pitch;
+  const bool beyond_runtime = rows > max_runtime_rows || most_pitch > max_runtime_pitch;
   fork_transfer(site, copies ? task_kind::copy_2d : task_kind::fill_2d,
                 beyond_runtime ? copy_engine::kernel : engine_for(site, first_row),
                 runs ? items : 0, body, from);

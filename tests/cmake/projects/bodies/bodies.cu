@@ -1,17 +1,56 @@
-// Must not compile. The test expects the three messages in this order.
+// Must not compile. The test requires the message of every static_assert in the headers.
+#include <thrust/device_vector.h>
+
 #include <cdp/cdp.cuh>
+#include <vector>
 
-__global__ void captures_context(cdp::context ctx) {
-  ctx.spawn(1, [ctx](std::size_t) { ctx.fail(1); });
-}
-
-struct too_large {
-  char bytes[257];
+template <std::size_t Size>
+struct large {
+  char bytes[Size];
   __device__ void operator()(std::size_t /*item*/) const {}
 };
 
-__global__ void holds_too_much(cdp::context ctx) { ctx.spawn(1, too_large{}); }
+struct not_trivial {
+  not_trivial() = default;
+  __host__ __device__ not_trivial(const not_trivial& /*other*/) {}
+};
 
-__global__ void takes_no_index(cdp::context ctx) {
+struct alignas(512) too_aligned {};
+
+template <class Parameter>
+__global__ void child(Parameter /*value*/) {}
+
+__global__ void bad_bodies(cdp::context ctx) {
+  ctx.spawn(1, [ctx](std::size_t) { ctx.fail(1); });
+  ctx.spawn(1, large<257>{});
   ctx.spawn(1, [] {});
+  ctx.then([](std::size_t) {});
+  ctx.spawn_blocks<2048>(1, large<1>{});
+  ctx.with_stream([](cudaStream_t) {});
+  ctx.run_cub([](cudaStream_t) { return cudaSuccess; });
+}
+
+__global__ void bad_values(cdp::context ctx, int* number, not_trivial* other) {
+  const auto first = [](auto a, auto /*b*/) { return a; };
+  ctx.reduce(1, [ctx](std::size_t) { return 1; }, first, 0, number);
+  ctx.reduce(1, [](std::size_t) { return not_trivial{}; }, first, {}, other);
+  ctx.reduce(1, [] { return 1; }, first, 0, number);
+  ctx.fill(other, {}, 1);
+  (void)ctx.allocate<too_aligned>(1);
+}
+
+__global__ void bad_launches(cdp::context ctx) {
+  ctx.launch(child<not_trivial>, {1, 1}, not_trivial{});
+  ctx.launch(child<large<4097>>, {1, 1}, large<4097>{});
+  ctx.launch(child<int>, {1, 1});
+}
+
+__global__ void root(cdp::context /*ctx*/, int* /*numbers*/) {}
+
+void bad_runs(cdp::executor& gpu, cdp::executor_options& options) {
+  gpu.with_input(not_trivial{}).run(1, large<1>{});
+  gpu.with_input(large<2049>{}).run(1, large<1>{});
+  gpu.run_kernel(root, {1, 1});
+  gpu.run_kernel(root, {1, 1}, std::vector<int>(1));
+  options.workspace = thrust::device_vector<char>(1);
 }
