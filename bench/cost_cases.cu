@@ -81,7 +81,8 @@ bench_case wave_case(const std::string& name, unsigned waves, unsigned width) {
 
 template <class Body>
 bench_case root_case(const std::string& name, unsigned items) {
-  return counting_case(name, items, [=](cdp::executor& gpu, unsigned* count) { gpu.run(items, Body{count}); });
+  return counting_case(name, items,
+                       [=](cdp::executor& gpu, unsigned* count) { gpu.run(items, Body{count}); });
 }
 
 }  // namespace

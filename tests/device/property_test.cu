@@ -13,7 +13,7 @@ struct tables {
 
   __device__ void write_cell(std::size_t number) const {
     // Some tasks dawdle, so that one that starts too early overtakes them.
-    if (number % 5 == 0) __nanosleep(3000);
+    if (number % 3 == 0) __nanosleep(number % 4 == 0 ? 60000 : 3000);
     atomicAdd(&cells[number], value_of(number, tasks[number], cells));
   }
 };

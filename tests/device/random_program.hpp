@@ -107,8 +107,8 @@ class model {
   mood any_mood() {
     const unsigned calls_made = 1 + below(below(4) == 0 ? 100 : 4);
     const unsigned choice = below(10);
-    if (choice < 5) return {{kind::first_body}, 50 * below(3), calls_made};
-    if (choice < 7) return {{static_cast<kind>(below(10)), kind::plain_body}, 50, 2 + below(3)};
+    if (choice < 4) return {{kind::first_body}, 50 * below(3), calls_made};
+    if (choice < 8) return {{static_cast<kind>(below(10)), kind::plain_kernel}, 30, 2 + below(3)};
     mood wild{{}, 40, calls_made * 2};
     for (unsigned what = 0; what < 10; ++what) wild.kinds.push_back(static_cast<kind>(what));
     return wild;

@@ -45,7 +45,7 @@ __device__ __forceinline__ chunk load_start_of(const char* aligned, unsigned cou
   const unsigned byte =
       (count & 1U) != 0 ? *reinterpret_cast<const std::uint8_t*>(aligned + (count & 14U)) : 0;
   const u64 rest = word | u64{pair | byte << (count & 2U) * 8} << (count & 4U) * 8;
-  return (count & 8U) != 0 ? chunk{half, rest} : chunk{rest, 0};
+  return {(count & 8U) != 0 ? half : rest, (count & 8U) != 0 ? rest : 0};
 }
 
 template <class Piece>

@@ -86,9 +86,14 @@ constexpr unsigned destination_operand = 0;
 constexpr unsigned source_operand = 1;
 
 struct problem {
-  cause what = cause::none;
-  u64 value = 0;
-  u64 limit = 0;
+  cause what;
+  u64 value;
+  u64 limit;
+
+  // Not constexpr: nvcc would keep constant ones in globals that the linker confuses between files.
+  __host__ __device__ __forceinline__ problem(cause found = cause::none, u64 given = 0,
+                                              u64 allowed = 0)
+      : what(found), value(given), limit(allowed) {}
 };
 
 struct fault_report {

@@ -14,27 +14,20 @@ constexpr unsigned blocks_per_multiprocessor = 8;
 constexpr u64 max_rounds = 8;
 constexpr u64 items_per_round_block = 4096;
 
-#ifndef CDP_X_CB
-#define CDP_X_CB 2048
-#endif
-#ifndef CDP_X_HB
-#define CDP_X_HB 256
-#endif
-// The library's own bodies move enough for each item that short blocks pay.
-constexpr u64 transfer_items_per_block = CDP_X_CB;
-constexpr u64 heavy_items_per_block = CDP_X_HB;
+/// The library's own bodies move enough for each item that short blocks pay.
+__device__ inline u64 most_items_per_block(const queue_type& type) {
+  if (type.heavy_items) return wide_threads;
+  if (is_transfer(type.kind)) return type.tiled ? 1024 : 2048;
+  return max_items_per_block;
+}
 
 __device__ inline unsigned items_per_block(const queue_type& type, u64 items,
                                            unsigned multiprocessors) {
   const u64 resident = u64{multiprocessors} * blocks_per_multiprocessor;
   const u64 rounds = min(items / (resident * items_per_round_block) + 1, max_rounds);
-  u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
-  if (type.heavy_items || is_transfer(type.kind)) {
-    const u64 least = round_up(items / max_grid_blocks + 1, wide_threads);
-    even =
-        max(min(even, type.heavy_items ? heavy_items_per_block : transfer_items_per_block), least);
-  }
-  return static_cast<unsigned>(min(even, u64{max_items_per_block}));
+  const u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
+  const u64 least = round_up(items / max_grid_blocks + 1, wide_threads);
+  return static_cast<unsigned>(max(min(even, most_items_per_block(type)), least));
 }
 
 __device__ inline problem as_problem(cudaError_t status) {

@@ -6,28 +6,13 @@
 #include <cdp/detail/checks.cuh>
 #include <cdp/detail/heap.cuh>
 
-#ifndef CDP_X_RW
-#define CDP_X_RW 1024
-#endif
-#ifndef CDP_X_RT
-#define CDP_X_RT 4096
-#endif
-#ifndef CDP_X_TB
-#define CDP_X_TB 16
-#endif
-#ifndef CDP_X_SB
-#define CDP_X_SB 4
-#endif
-#ifndef CDP_X_RB
-#define CDP_X_RB 8
-#endif
 namespace cdp::detail {
 
 constexpr unsigned thread_reduce_items = 32;
-constexpr unsigned warp_reduce_items = CDP_X_RW;
+constexpr unsigned warp_reduce_items = 1024;
 
 // Tiles grow with the count, so that one warp never has many results to fold.
-constexpr u64 least_tile_items = CDP_X_RT;
+constexpr u64 least_tile_items = 4096;
 constexpr u64 most_tile_items = u64{1} << 30;
 constexpr u64 usual_most_tiles = 8192;
 
@@ -55,8 +40,8 @@ __device__ __forceinline__ unsigned fold_batch(T& total, bool starts, const Map&
 template <class T, unsigned Stride, bool Long, class Map, class Op>
 __device__ __forceinline__ T fold(const Map& map, const Op& op, u64 base, unsigned first,
                                   unsigned count) {
-  constexpr unsigned long_batch = CDP_X_TB;
-  constexpr unsigned short_batch = Long ? CDP_X_SB : CDP_X_RB;
+  constexpr unsigned long_batch = 16;
+  constexpr unsigned short_batch = Long ? 4 : 8;
   uninitialised<T> total;
   unsigned at = first;
   if constexpr (Long) {

@@ -14,9 +14,8 @@ __device__ inline bool uses_scratch(const scheduler_step& step) {
 /// Pops the wave that has ended, and pushes what it queued, if it `may_have_queued` anything.
 __device__ inline void close_wave(run_state* run, scheduler_step& step, bool may_have_queued) {
   schedule_state& state = step.state;
-  const closing_queue own = may_have_queued && threadIdx.x < open_queues
-                                ? take_open_queue(run, threadIdx.x)
-                                : closing_queue{};
+  closing_queue own{};
+  if (may_have_queued && threadIdx.x < open_queues) own = take_open_queue(run, threadIdx.x);
   if (threadIdx.x == 0) state.known_pages = max(state.known_pages, step.heap.pages_in_use);
   retire_wave(run, step.layout, state, step.heap.pages_in_use);
   const auto base = static_cast<int>(state.stack_size);
@@ -47,7 +46,7 @@ __device__ inline void open_wave(run_state* run, scheduler_step& step, unsigned 
     scratch_awaits = release_scratch(run, state, base);
     step.heap.top = state.scratch_top;
   }
-  store_heap(run, step.heap);
+  store_heap(run, step.heap.pages_in_use, step.heap.bottom, step.heap.top);
   step.faulted =
       (step.layout.mode.strict && load_fresh(&run->faulted) != 0) ||
       refused({run}, step.wave[0].type.first_call, begin_wave(step, queues, scratch_awaits));
@@ -87,8 +86,8 @@ __device__ inline void end_run(run_state* run, const scheduler_step& step, u64 s
   totals.kernel_copies += shared_copies;
   step.layout.host->totals = totals;
   if (faulted) return;
-  store_heap(run, {});
-  run->schedule = {};
+  store_heap(run, 0, 0, 0);
+  memset(&run->schedule, 0, sizeof run->schedule);
   run->gap_next = 0;
   run->gap_end = 0;
   run->input_type = 0;

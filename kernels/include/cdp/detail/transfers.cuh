@@ -7,13 +7,10 @@
 #include <cdp/detail/overlap.cuh>
 #include <cdp/detail/spans.cuh>
 
-#ifndef CDP_X_CPL
-#define CDP_X_CPL 2
-#endif
 namespace cdp::detail {
 
 /// Fewer than for a loop: a warp has only one chunk a lane in flight, and few warps may be calling.
-constexpr unsigned shared_chunks_per_lane = CDP_X_CPL;
+constexpr unsigned shared_chunks_per_lane = 4;
 constexpr unsigned always_shared_chunks = 9;  // 128 bytes, at any alignment.
 
 /// Beyond this, the device runtime's pitched calls skip rows and report success (CUDA 13.0).

@@ -36,10 +36,11 @@ __device__ inline heap_state settle_heap(const run_state* run, schedule_state& s
 }
 
 /// For one thread.
-__device__ inline void store_heap(run_state* run, const heap_state& heap) {
-  run->pages_in_use = heap.pages_in_use;
+__device__ inline void store_heap(run_state* run, unsigned pages_in_use, unsigned bottom,
+                                  unsigned top) {
+  run->pages_in_use = pages_in_use;
   run->pages_missing = 0;
-  run->claimed = u64{heap.top} << 32 | heap.bottom;
+  run->claimed = u64{top} << 32 | bottom;
   run->grains_refused = 0;
   run->grains_borrowed = 0;
 }

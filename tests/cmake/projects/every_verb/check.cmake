@@ -1,0 +1,7 @@
+file(STRINGS "${PTX}" kernels REGEX "\\.entry .*3cdp6detail")
+file(STRINGS "${PTX}" constants REGEX "^\\.weak \\.global .* _ZN[A-Z]*3cdp[^ ]*\\$[0-9]+")
+if(NOT kernels)
+  message(FATAL_ERROR "${PTX} has none of cdpkit's kernels.")
+elseif(constants)
+  message(FATAL_ERROR "The linker can confuse these with another file's:\n${constants}")
+endif()

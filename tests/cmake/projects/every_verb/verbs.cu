@@ -1,0 +1,56 @@
+#include <cooperative_groups.h>
+
+#include <cdp/cdp.cuh>
+
+struct plain {
+  int* words;
+  __device__ void operator()(std::size_t i) const { words[i] = 1; }
+};
+
+struct nested {
+  __device__ void operator()(cdp::context ctx, std::size_t i) const { ctx.then(i, *this); }
+};
+
+struct step {
+  __device__ void operator()(cdp::context ctx) const { ctx.fail(ctx.input<int>()); }
+};
+
+struct term {
+  __device__ int operator()(std::size_t i) const { return static_cast<int>(i); }
+  __device__ int operator()(int a, int b) const { return a + b; }
+};
+
+struct raw_call {
+  __device__ cudaError_t operator()(cudaStream_t /*stream*/) const { return cudaSuccess; }
+  __device__ cudaError_t operator()(void* /*storage*/, std::size_t& bytes,
+                                    cudaStream_t /*stream*/) const {
+    bytes = 1;
+    return cudaSuccess;
+  }
+};
+
+__global__ void every_verb(cdp::context ctx, int* words, std::size_t count) {
+  ctx.spawn(count, plain{words});
+  ctx.spawn(count, nested{});
+  ctx.then(step{});
+  ctx.spawn_blocks<32>(count, plain{words});
+  ctx.then_blocks<32>(count, nested{}, count);
+  ctx.reduce(count, term{}, term{}, 0, words);
+  ctx.sequence(step{}, step{});
+  ctx.with_stream(raw_call{});
+  ctx.run_cub(raw_call{});
+  ctx.launch(every_verb, cdp::cover(count, 32), words, count);
+  ctx.then_launch(every_verb, {1, 1}, words, count);
+  ctx.with_engine(cdp::copy_engine::kernel).stage(ctx.allocate<int>(count), words, count);
+  ctx.stage_2d(ctx.scratch<int>(count), count, words, count, count, count);
+  ctx.fill(words, 1, count);
+  ctx.fill_2d(ctx.scratch<int3>(count), count, int3{}, count, count);
+  cdp::copy_now(cooperative_groups::this_thread_block(), words, words + count, count);
+}
+
+void every_root(cdp::executor& gpu, int* words) {
+  gpu.with_input(1).run(step{});
+  gpu.run(1, nested{});
+  gpu.run_blocks<32>(1, plain{words});
+  gpu.run_kernel(every_verb, {1, 1}, words, 1);
+}
