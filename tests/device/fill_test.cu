@@ -80,9 +80,10 @@ TEMPLATE_TEST_CASE("a fill writes its elements and nothing else", "", byte, doub
   gpu.wait();
   memory.require_equals(expected);
   const bool runtime_can = 16 % size == 0 && value[0] == 0;
-  const bool on_runtime = runtime_can && options.engine == copy_engine::runtime;
-  CHECK(gpu.statistics().runtime_copies == (on_runtime ? fills : 0));
-  CHECK(gpu.statistics().kernel_copies == (on_runtime ? 0 : fills));
+  const cdp::run_statistics run = gpu.statistics();
+  CHECK(run.runtime_copies + run.kernel_copies == fills);
+  if (!runtime_can || options.engine == copy_engine::kernel) CHECK(run.runtime_copies == 0);
+  if (runtime_can && options.engine == copy_engine::runtime) CHECK(run.kernel_copies == 0);
 }
 
 TEST_CASE_METHOD(with_gpu, "a fill's value converts to the element's type") {

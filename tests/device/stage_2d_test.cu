@@ -62,8 +62,8 @@ TEST_CASE_METHOD(in_both_modes, "pitched copies land at any alignment and pitch"
 
 TEST_CASE_METHOD(in_both_modes, "a tile is copied beside itself in one image") {
   const std::size_t rows = sized(GENERATE(65535, 65536, 70000), 100);
-  const std::vector<byte> before = random_bytes(rows * 200);
-  const rectangle tile{100, 200, 0, 200, 100, rows};
+  const std::vector<byte> before = random_bytes(rows * 209);
+  const rectangle tile{104, 209, 0, 209, 104 - (rows - 1) % 8, rows};
   const device_array<rectangle> listed(1, tile);
   const device_array<byte> image(before);
   gpu.run(1, stage_rectangles{listed.data(), image.data(), image.data(), copy_engine::automatic});

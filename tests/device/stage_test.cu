@@ -170,16 +170,19 @@ TEST_CASE_METHOD(with_gpu, "copies that meet inside a chunk leave each other's b
 }
 
 // It takes compute-sanitizer to see a read that goes too far.
-TEST_CASE_METHOD(with_gpu, "a copy may end where its allocations end") {
-  for (std::size_t size = 17; size < 50; ++size) {
+TEST_CASE_METHOD(in_both_modes, "a copy may end where its allocations end") {
+  const copy_engine engine = GENERATE(copy_engine::automatic, copy_engine::kernel);
+  const std::size_t least = GENERATE(17, 120, 250, 2160, 40000);
+  for (std::size_t size = least; size < least + 33; ++size) {
     const std::vector<byte> bytes = random_bytes(size);
     const device_array<byte> source(bytes);
-    const std::size_t skipped = size * 7 % 17;
+    const std::size_t skipped = size % 3 == 0 ? 0 : size * 7 % 17;
     const device_array<byte> staged(size - skipped);
     const device_array<piece> pieces(1, {0, skipped, size - skipped});
-    gpu.run(1, stage_pieces{pieces.data(), staged.data(), source.data(), 1, copy_engine::kernel});
+    gpu.run(1, stage_pieces{pieces.data(), staged.data(), source.data(), 1, engine});
     gpu.wait();
     staged.require_equals({bytes.begin() + static_cast<std::ptrdiff_t>(skipped), bytes.end()});
+    if (skipped % 8 != 0) REQUIRE(gpu.statistics().runtime_copies == 0);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cdp/detail/cold.hpp>
 #include <cdp/source_location.hpp>
 #include <cstdint>
 #include <stdexcept>
@@ -34,7 +35,7 @@ struct error_facts {
   int user_code = 0;
 };
 
-inline error_facts facts_at(error_kind kind, source_location where) {
+CDP_DETAIL_COLD inline error_facts facts_at(error_kind kind, source_location where) {
   error_facts facts;
   facts.kind = kind;
   facts.line = where.line;
@@ -53,17 +54,17 @@ inline bool is_sticky(cudaError_t status) {
   return false;
 }
 
-inline std::string status_text(cudaError_t status) {
+CDP_DETAIL_COLD inline std::string status_text(cudaError_t status) {
   return std::string(cudaGetErrorName(status)) + " (" + cudaGetErrorString(status) + ")";
 }
 
-inline std::string sticky_advice(cudaError_t status) {
+CDP_DETAIL_COLD inline std::string sticky_advice(cudaError_t status) {
   if (!is_sticky(status)) return "";
   return " This error is sticky: the process must restart before it can use CUDA again. Run it "
          "under compute-sanitizer to find the kernel and the line.";
 }
 
-inline std::string place_text(source_location where) {
+CDP_DETAIL_COLD inline std::string place_text(source_location where) {
   const std::string path = where.file;
   return path.substr(path.find_last_of("/\\") + 1) + ":" + std::to_string(where.line);
 }
@@ -101,8 +102,9 @@ class error : public std::runtime_error {
 
 namespace detail {
 
-[[noreturn]] inline void throw_status(cudaError_t status, const std::string& action,
-                                      source_location where, const std::string& remedy = "") {
+[[noreturn]] CDP_DETAIL_COLD inline void throw_status(cudaError_t status, const std::string& action,
+                                                      source_location where,
+                                                      const std::string& remedy = "") {
   cudaGetLastError();  // Reported here, so it must not be blamed on a later call as well.
   error_facts facts = facts_at(error_kind::cuda, where);
   facts.status = status;

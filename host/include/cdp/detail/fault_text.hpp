@@ -43,7 +43,7 @@ inline const char* name_of(verb called) {
   return "a verb";
 }
 
-inline std::string size_text(std::size_t bytes) {
+CDP_DETAIL_COLD inline std::string size_text(std::size_t bytes) {
   return bytes % mebibyte == 0 ? std::to_string(bytes / mebibyte) + " MiB"
                                : std::to_string(bytes) + " bytes";
 }
@@ -53,7 +53,7 @@ struct explanation {
   std::string text;
 };
 
-inline explanation explain_pointer(const fault_report& report, const char* space) {
+CDP_DETAIL_COLD inline explanation explain_pointer(const fault_report& report, const char* space) {
   const bool is_argument = report.called == verb::launch || report.called == verb::then_launch;
   const bool is_source = report.found.value == source_operand;
   const bool is_result = report.called == verb::reduce;
@@ -75,14 +75,15 @@ inline explanation explain_pointer(const fault_report& report, const char* space
           operand + " points to " + space + " memory, which " + consequence};
 }
 
-inline explanation explain_capture(const problem& found, const std::string& place) {
+CDP_DETAIL_COLD inline explanation explain_capture(const problem& found, const std::string& place) {
   return {error_kind::bad_pointer, "the body holds, at byte " + std::to_string(found.value) +
                                        ", an address " + place +
                                        ", which will be dead when it runs. Capture values, not [&] "
                                        "or `this`; write [*this] or copy the members."};
 }
 
-inline explanation explain_full_workspace(const problem& found, const fault_setting& setting) {
+CDP_DETAIL_COLD inline explanation explain_full_workspace(const problem& found,
+                                                          const fault_setting& setting) {
   std::string text = "the workspace of " + size_text(setting.workspace_bytes) + " is full";
   if (found.value > open_queues) {
     text += ", with " + std::to_string(found.value) + " queues waiting in a deep recursion";
@@ -93,7 +94,7 @@ inline explanation explain_full_workspace(const problem& found, const fault_sett
               "."};
 }
 
-inline explanation explain_refusal(cudaError_t status) {
+CDP_DETAIL_COLD inline explanation explain_refusal(cudaError_t status) {
   const bool pool_is_full = status == cudaErrorLaunchPendingCountExceeded;
   return {error_kind::cuda,
           "the device runtime refused it with " + status_text(status) +
@@ -102,7 +103,8 @@ inline explanation explain_refusal(cudaError_t status) {
                             : ". Check that the same call works from the host.")};
 }
 
-inline explanation explain(const fault_report& report, const fault_setting& setting) {
+CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
+                                           const fault_setting& setting) {
   const problem& found = report.found;
   const std::string value = std::to_string(found.value);
   const std::string limit = std::to_string(found.limit);
@@ -218,7 +220,7 @@ inline explanation explain(const fault_report& report, const fault_setting& sett
           "the fault's report is damaged. Run the program under compute-sanitizer."};
 }
 
-inline error to_error(const fault_report& report, const fault_setting& setting) {
+CDP_DETAIL_COLD inline error to_error(const fault_report& report, const fault_setting& setting) {
   const source_location where{report.file, report.line};
   const explanation why = explain(report, setting);
   error_facts facts = facts_at(why.kind, where);
@@ -245,7 +247,7 @@ inline error to_error(const fault_report& report, const fault_setting& setting) 
 }
 
 /// The same error for a problem that the host finds before a run starts.
-inline error to_error(const problem& found, verb called, source_location where) {
+CDP_DETAIL_COLD inline error to_error(const problem& found, verb called, source_location where) {
   fault_report report{};
   report.found = found;
   report.called = called;

@@ -11,7 +11,7 @@
 namespace cdp::detail {
 
 /// `driver` is as cudaDriverGetVersion gives it.
-inline void check_driver_can_capture(int driver, source_location where) {
+CDP_DETAIL_COLD inline void check_driver_can_capture(int driver, source_location where) {
   if (driver >= 12080) return;
   throw error("the run at " + place_text(where) +
                   " is being captured in a CUDA graph, but the driver is "

@@ -8,7 +8,8 @@
 
 namespace cdp::detail {
 
-[[noreturn]] inline void throw_bad_option(source_location where, const std::string& text) {
+[[noreturn]] CDP_DETAIL_COLD inline void throw_bad_option(source_location where,
+                                                          const std::string& text) {
   throw error("the executor at " + place_text(where) + " " + text,
               facts_at(error_kind::bad_argument, where));
 }
@@ -20,7 +21,7 @@ inline void require_for_executor(cudaError_t status, source_location where,
 
 class workspace {
  public:
-  workspace(const executor_options& options, source_location where)
+  CDP_DETAIL_COLD workspace(const executor_options& options, source_location where)
       : memory_(options.workspace), bytes_(options.workspace_bytes) {
     if (bytes_ < min_workspace_bytes || bytes_ > max_workspace_bytes) {
       throw_bad_option(where,
@@ -45,7 +46,7 @@ class workspace {
   [[nodiscard]] workspace_layout plan() const { return plan_workspace(memory_, bytes_); }
 
  private:
-  void check_callers(std::size_t known_bytes, source_location where) const {
+  CDP_DETAIL_COLD void check_callers(std::size_t known_bytes, source_location where) const {
     const auto is_on_device = [&](std::size_t offset) {
       cudaPointerAttributes place{};
       require_for_executor(cudaPointerGetAttributes(&place, static_cast<char*>(memory_) + offset),

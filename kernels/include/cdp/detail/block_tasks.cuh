@@ -70,7 +70,7 @@ __device__ __forceinline__ void enqueue_blocks(const task_site& site, u64 count,
   if (place.record == nullptr) return;
   write_record(place, 0, body);
   // The blocks of a queue are one grid, so all get as much as the greediest asks for.
-  unsigned& most = site.run->queues[place.queue].shared_bytes;
+  unsigned& most = site.run->queues[place.queue].demand;
   if (shared_bytes != 0 && shared_bytes > load_fresh(&most)) {
     atomicMax(&most, static_cast<unsigned>(shared_bytes));
   }

@@ -61,12 +61,13 @@ __device__ __forceinline__ problem check_captures([[maybe_unused]] const task_si
 
 /// For the library's own bodies, whose lanes may differ in engine. `count` is not 0.
 template <class Body>
-__device__ __forceinline__ void enqueue_mixed(const task_site& site, queue_type type, u64 count,
-                                              const Body& body) {
+__device__ __forceinline__ reservation enqueue_mixed(const task_site& site, queue_type type,
+                                                     u64 count, const Body& body) {
   type.tiled = count >= tiled_from;
   const u64 units = type.tiled ? tiles_for(count) : count;
-  write_record(append<sizeof(body_record<Body>), true>(site, type, units),
-               type.tiled ? (units << tile_shift) - count : 0, body);
+  const reservation place = append<sizeof(body_record<Body>), true>(site, type, units);
+  write_record(place, type.tiled ? (units << tile_shift) - count : 0, body);
+  return place;
 }
 
 /// `count` is not 0. `Joins` is a template parameter so that lanes at the same instruction are

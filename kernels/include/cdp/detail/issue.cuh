@@ -97,7 +97,7 @@ __device__ inline child_grid plan_drain(const workspace_layout& layout, const cl
                                         drain_parameters& parameters) {
   const queue_type& type = queue.type;
   const u64 items = parameters.queue.items();
-  child_grid child{type.wide_kernel, 1, 1, queue.shared_bytes};
+  child_grid child{type.wide_kernel, 1, 1, 0};
   if (settings.resident) {
     child = {type.resident_kernel, resident_grid, max_resident_threads, 0};
   } else if (type.kind == task_kind::stream || type.kind == task_kind::cub) {
@@ -106,6 +106,7 @@ __device__ inline child_grid plan_drain(const workspace_layout& layout, const cl
     parameters.first = index * max_grid_blocks;
     child.grid.x = static_cast<unsigned>(min(items - parameters.first, max_grid_blocks));
     child.block.x = type.threads;
+    child.shared_bytes = queue.demand;
   } else {
     parameters.items_per_block = items_per_block(type, items, layout.multiprocessors);
     child.grid.x = static_cast<unsigned>((items - 1) / parameters.items_per_block + 1);

@@ -2,13 +2,9 @@
 #pragma once
 
 #include <cdp/detail/body.cuh>
-#include <cdp/detail/spans.cuh>
+#include <cdp/detail/runtime_limits.cuh>
 
 namespace cdp::detail {
-
-// Each runtime call is a launch, and from this size on its copy falls behind the kernel's.
-constexpr unsigned few_transfers = 8;
-constexpr u64 most_runtime_bytes = u64{32} << 20;
 
 __device__ inline bool is_transfer(task_kind kind) { return kind >= task_kind::copy; }
 
@@ -17,7 +13,8 @@ __device__ inline bool uses_runtime(const closed_queue& queue) {
   if (!is_transfer(type.kind)) return false;
   if (type.engine != copy_engine::automatic) return type.engine == copy_engine::runtime;
   const u64 chunks = queue.counter >> slot_bits << (type.tiled ? tile_shift : 0);
-  return (queue.counter & slot_mask) <= few_transfers && chunks * chunk_bytes <= most_runtime_bytes;
+  return queue.demand == 0 && (queue.counter & slot_mask) <= few_transfers &&
+         chunks * chunk_bytes <= most_runtime_bytes;
 }
 
 template <class Body>

@@ -88,7 +88,7 @@ struct queue_type {
 struct alignas(64) open_queue {
   u64 counter;
   unsigned mapped_pages;
-  unsigned shared_bytes;  // Blocks only.
+  unsigned demand;  // For blocks, their shared memory. For copies, 1 if any needs the kernel.
   queue_type type;
 };
 
@@ -96,7 +96,7 @@ struct alignas(64) open_queue {
 struct closed_queue {
   queue_type type;
   u64 counter;
-  unsigned shared_bytes;
+  unsigned demand;
   unsigned first_page;       // Where its page numbers start in the ledger.
   unsigned wave_queues;      // How many neighbours on the stack form its wave,
   unsigned wave_first_page;  // and where their pages start.

@@ -5,6 +5,7 @@
 #include <cdp/detail/body_tasks.cuh>
 #include <cdp/detail/checks.cuh>
 #include <cdp/detail/overlap.cuh>
+#include <cdp/detail/runtime_limits.cuh>
 #include <cdp/detail/spans.cuh>
 
 namespace cdp::detail {
@@ -13,19 +14,15 @@ namespace cdp::detail {
 constexpr unsigned shared_chunks_per_lane = 4;
 constexpr unsigned always_shared_chunks = 9;  // 128 bytes, at any alignment.
 
-/// Beyond this, the device runtime's pitched calls skip rows and report success (CUDA 13.0).
-constexpr u64 max_runtime_rows = 65535;
-constexpr u64 max_runtime_pitch = 0x7fffffff;
-
 __device__ __forceinline__ u64 saturated_product(u64 a, u64 b) {
   return __umul64hi(a, b) != 0 ? ~u64{0} : a * b;
 }
 
 /// Runs or queues `items` items of `body`, which may be none.
 template <class Body>
-__device__ __forceinline__ void fork_transfer(const task_site& site, task_kind kind,
-                                              copy_engine engine, u64 items, const Body& body,
-                                              const origin& from) {
+__device__ __forceinline__ void fork_transfer(const task_site& site, task_kind kind, u64 items,
+                                              const Body& body, const origin& from) {
+  const copy_engine engine = runtime_can(body) ? site.mode.engine : copy_engine::kernel;
   const lane_group arrived{__activemask()};
   const bool may_share = !site.mode.strict && engine != copy_engine::runtime;
   const bool is_short =
@@ -40,7 +37,11 @@ __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind k
   queue_type type = body_queue_type<Body>(from, false);
   type.kind = kind;
   type.engine = engine;
-  enqueue_mixed(site, type, items, body);
+  const reservation place = enqueue_mixed(site, type, items, body);
+  // A longer queue goes to the kernel anyway, and its callers need not meet on this word.
+  if (place.record != nullptr && place.slot < few_transfers && runtime_overreads(body)) {
+    site.run->queues[place.queue].demand = 1;
+  }
 }
 
 template <class Span>
@@ -60,19 +61,6 @@ __device__ __forceinline__ problem check_span_pointers(const Span& span) {
   return found;
 }
 
-/// The kernel, for a span that the runtime has no call for.
-template <class Span>
-__device__ __forceinline__ copy_engine engine_for(const task_site& site, const Span& span) {
-  if constexpr (std::is_same_v<Span, copy_span>) {
-    return site.mode.engine;
-  } else if constexpr (std::is_same_v<Span, fill_span>) {
-    // The device runtime's memset writes zeros, whatever value it is given (CUDA 13.0).
-    return span.is_zero() ? site.mode.engine : copy_engine::kernel;
-  } else {
-    return copy_engine::kernel;
-  }
-}
-
 template <class Span>
 __device__ __forceinline__ void transfer(const task_site& site, const Span& span,
                                          const origin& from) {
@@ -83,8 +71,8 @@ __device__ __forceinline__ void transfer(const task_site& site, const Span& span
   }
   const bool runs = span.bytes != 0 && !refused(site, from, found);
   if (runs && site.mode.strict) note_span(site, from, span);
-  fork_transfer(site, copies ? task_kind::copy : task_kind::fill, engine_for(site, span),
-                runs ? span.items() : 0, span, from);
+  fork_transfer(site, copies ? task_kind::copy : task_kind::fill, runs ? span.items() : 0, span,
+                from);
 }
 
 template <class Span>
@@ -118,10 +106,8 @@ __device__ __forceinline__ void transfer_2d(const task_site& site, const Span& f
 #pragma unroll 1
     for (u64 row = 0; row < rows; ++row) note_span(site, from, body.row(row));
   }
-  const bool beyond_runtime = rows > max_runtime_rows || most_pitch > max_runtime_pitch;
-  fork_transfer(site, copies ? task_kind::copy_2d : task_kind::fill_2d,
-                beyond_runtime ? copy_engine::kernel : engine_for(site, first_row),
-                runs ? items : 0, body, from);
+  fork_transfer(site, copies ? task_kind::copy_2d : task_kind::fill_2d, runs ? items : 0, body,
+                from);
 }
 
 template <class T>
