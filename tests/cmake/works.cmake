@@ -85,7 +85,7 @@ _cdp_add_case(
   SKIP "${lacks_catch2}" OPTIONS "-DCatch2_DIR=${Catch2_DIR}"
   COMMANDS_MATCH "1 test case" ONLY build
 )
-_cdp_add_case("every verb compiles to code that any files can share" every_verb FOR 90 ONLY build)
+_cdp_add_case("every verb compiles to code that any files can share" every_verb ONLY build)
 _cdp_add_case(
   "every public header compiles alone" headers
   SKIP "${lacks_catch2}" OPTIONS "-DCatch2_DIR=${Catch2_DIR}" FOR 90 ONLY build

@@ -10,6 +10,16 @@ namespace {
 __global__ void child(int /*number*/, const unsigned* /*pointer*/) {}
 __global__ void __launch_bounds__(128) small_child() {}
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+__global__ void __cluster_dims__(2, 1, 1) in_pairs() {}
+#else
+__global__ void in_pairs() {}
+#endif
+
+__global__ void launch_half_a_pair(cdp::context ctx, note_line here) {
+  here(ctx).launch(in_pairs, {3, 32});
+}
+
 constexpr int launch_line = __LINE__ + 2;
 __global__ void launch_shape(cdp::context ctx, dim3 grid, dim3 block, std::size_t shared_bytes) {
   ctx.launch(small_child, {grid, block, shared_bytes});
@@ -94,6 +104,17 @@ TEST_CASE_METHOD(with_gpu, "more shared memory than a kernel may have is a fault
   CHECK(require_fault(gpu, error_kind::bad_shape, "shared memory").line() == launch_line);
 }
 
+TEST_CASE_METHOD(with_gpu, "a launch that the device runtime refuses is a fault", "[api-error]") {
+  cudaFuncAttributes attributes{};
+  cdp::check(cudaFuncGetAttributes(&attributes, in_pairs));
+  if (attributes.ptxVersion < 90) SKIP("It needs clusters.");
+  const device_array<int> line(1);
+  gpu.run_kernel(launch_half_a_pair, {1, 1}, note_line{line.data()});
+  const cdp::error fault = require_fault(gpu, error_kind::cuda, "the device runtime refused it");
+  CHECK(fault.status() != cudaSuccess);
+  line.require_all(fault.line());
+}
+
 TEST_CASE_METHOD(with_gpu, "a pointer that another grid cannot use is a fault") {
   const device_array<unsigned> global(4);
   const auto [where, points] = GENERATE(std::pair{space::null, " is a null pointer"},
@@ -112,15 +133,18 @@ TEST_CASE_METHOD(with_gpu, "a pointer that another grid cannot use is a fault") 
 TEST_CASE_METHOD(with_gpu, "staging into constant memory is a fault") {
   const device_array<unsigned> global(4);
   gpu.run_kernel(misuse, {1, 1}, global.data(), space::constant, use::destination);
-  require_fault(gpu, error_kind::bad_pointer, "the destination points to constant memory");
+  CHECK(require_fault(gpu, error_kind::bad_pointer, "the destination points to constant memory")
+            .line() == source_line + 1);
 }
 
 TEST_CASE_METHOD(with_gpu, "an overlapping copy is a fault and copies nothing") {
   const device_array<unsigned> words({1, 2, 3, 4, 5, 6});
   const int shift = GENERATE(-1, 0, 1);
+  const device_array<int> line(1);
+  const note_line here{line.data()};
   gpu.run([=, first = words.data() + 1]
-          __device__(cdp::context ctx) { ctx.stage(first + shift, first, 8); });
-  require_fault(gpu, error_kind::bad_pointer, "overlap");
+          __device__(cdp::context ctx) { here(ctx).stage(first + shift, first, 8); });
+  line.require_all(require_fault(gpu, error_kind::bad_pointer, "overlap").line());
   words.require_equals({1, 2, 3, 4, 5, 6});
 }
 
@@ -151,7 +175,7 @@ TEST_CASE_METHOD(with_gpu, "an input does not outlive its run") {
   const device_array<unsigned> marks(1);
   gpu.with_input(not_given{marks.data()}).run(1, read_wrong_input{});
   gpu.run(1, read_wrong_input{});
-  require_fault(gpu, error_kind::wrong_input, "this run has no input");
+  CHECK(require_fault(gpu, error_kind::wrong_input, "this run has no input").line() == input_line);
   marks.require_all(1);
 }
 

@@ -15,6 +15,7 @@ struct queue_one_each {
   }
 };
 
+constexpr int recursion_line = __LINE__ + 3;
 struct never_returns {
   __device__ void operator()(cdp::context ctx) const {
     ctx.then([] {});
@@ -86,7 +87,9 @@ TEST_CASE_METHOD(with_gpu, "the peak workspace is enough to repeat the run") {
 TEST_CASE_METHOD(gpu_required, "endless recursion ends in a full workspace") {
   cdp::executor small = executor_with(mebibyte);
   small.run(never_returns{});
-  require_fault(small, error_kind::workspace_full, "waiting in a deep recursion");
+  const int line =
+      require_fault(small, error_kind::workspace_full, "waiting in a deep recursion").line();
+  CHECK((line == recursion_line || line == recursion_line + 1));
 }
 
 TEST_CASE_METHOD(gpu_required, "a resident loop that fills the workspace stops") {
