@@ -24,14 +24,28 @@ _cdp_refuses(
   "'app' has CUDA_ARCHITECTURES .native., but this machine has no GPU"
   FRESH ENVIRONMENT CUDA_VISIBLE_DEVICES=-1
 )
-_cdp_add_case(
-  "refuses an architecture that cudadevrt lacks" program
+# The cudadevrt of CUDA 12.0 and 13.0 lacks sm_87, and that of 13.2 has it.
+execute_process(
+  COMMAND
+    "${CMAKE_CUDA_COMPILER}" -arch=sm_87 -rdc=true -dlink "${repository}/cmake/detail/trial.cu"
+    -lcudadevrt -o sm_87.o
+  WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+  RESULT_VARIABLE lacks_87
+  OUTPUT_QUIET
+  ERROR_QUIET
+)
+if(lacks_87)
+  _cdp_add_case(
+    "refuses an architecture that cudadevrt lacks" program
   FOR 80 87 REFUSED "'app' has .*the cudadevrt of CUDA [0-9.]+ has no code for sm_87.*CUDA_ARCHITECTURES 80\\)"
-)
-_cdp_add_case(
-  "refuses all, and lists what can be linked" program
+  )
+  _cdp_add_case(
+    "refuses all, and lists what can be linked" program
   FOR all REFUSED "'app' has CUDA_ARCHITECTURES .all., but the cudadevrt .*sm_87.*86-real;89-real"
-)
+  )
+else()
+  _cdp_add_case("accepts an architecture that only later toolkits have" program FOR 80 87 ONLY build)
+endif()
 _cdp_add_case(
   "refuses cdp::cdp before sm_70" consumer
   FOR 90 OPTIONS -DROUTE=subdirectory

@@ -36,6 +36,26 @@ struct hold_and_descend {
   }
 };
 
+/// Lanes part and meet at random, so that several groups of one warp are in a verb at once.
+__device__ __noinline__ void claim_out_of_step(cdp::context ctx, unsigned* marks,
+                                               std::size_t thread) {
+  constexpr unsigned turns = 16;
+  for (unsigned turn = 0; turn < turns; ++turn) {
+    const auto bits = static_cast<unsigned>(support::random_bits(thread, turn));
+    unsigned* own = marks + thread * turns + turn;
+    if (bits % 4 == 0) ctx.then(1, [own](std::size_t) { *own += 1; });
+    if (bits % 4 == 1)
+      ctx.spawn(1, [own](std::size_t) {
+        // A loop of atomics, in which the warp may yield.
+        for (unsigned seen = 0; atomicCAS(own, seen, seen + 1) != seen;) ++seen;
+      });
+    if (bits % 4 < 2) continue;
+    unsigned** memory = ctx.scratch<unsigned*>(1);
+    *memory = own;
+    ctx.then([memory] { **memory += 1; });
+  }
+}
+
 struct alignas(256) wide_aligned {
   char bytes[256];
 };
@@ -64,6 +84,15 @@ TEST_CASE_METHOD(in_both_modes, "allocations are aligned and apart and outlast t
   });
   reader.wait();
   right.require_all(1);
+}
+
+TEST_CASE_METHOD(with_gpu, "lanes that are out of step get memory of their own") {
+  const std::size_t threads = sized(20000, 200);
+  const device_array<unsigned> marks(threads * 16);
+  gpu.run(threads, [all = marks.data()]
+          __device__(cdp::context ctx, std::size_t i) { claim_out_of_step(ctx, all, i); });
+  gpu.wait();
+  marks.require_all(1);
 }
 
 TEST_CASE_METHOD(in_both_modes, "a loop that takes scratch does not grow") {

@@ -21,6 +21,10 @@ __global__ void capture(cdp::context ctx, int* line, int way) {
   if (way == 1) reads_member{line}(ctx);
   if (way == 2) here(ctx).spawn_blocks<32>(1, [&](std::size_t) { ++on_stack; });
   if (way == 3) here(ctx).then([at = &in_shared] { ++*at; });
+  const auto step = [&] { ++on_stack; };
+  if (way == 4) here(ctx).sequence([] {}, step);
+  const auto map = [&](std::size_t) { return on_stack; };
+  if (way == 5) here(ctx).reduce(1, map, [](int a, int) { return a; }, 0, line);
 }
 
 __global__ void overlap(cdp::context ctx, int* line, byte* bytes, int way) {
@@ -56,7 +60,7 @@ std::vector<unsigned> order_of_forks(std::uint64_t seed) {
 }  // namespace
 
 TEST_CASE_METHOD(strict_gpu, "strict mode finds a body that holds a dead address") {
-  const int way = GENERATE(0, 1, 2, 3);
+  const int way = GENERATE(0, 1, 2, 3, 4, 5);
   const device_array<int> line(1);
   gpu.run_kernel(capture, {1, 1}, line.data(), way);
   const cdp::error fault =

@@ -38,7 +38,7 @@ __global__ void nothing() {}
 struct uses_shared {
   int* out;
   __device__ void operator()(std::size_t i) const {
-    __shared__ volatile int words[8192];
+    __shared__ volatile int words[12288];  // All that a block may have, which must link.
     words[threadIdx.x] = 1;
     *out = words[i];
   }
@@ -77,7 +77,7 @@ __global__ void misuse_grids(cdp::context ctx, note_line here, mistake made, int
   const auto step = [here](cdp::context inner) { here(inner).fail(2); };
   switch (made) {
     case mistake::much_shared: return here(ctx).spawn_blocks<32>(1, body, 50000);
-    case mistake::much_shared_in_all: return here(ctx).then_blocks<32>(1, body, 20000);
+    case mistake::much_shared_in_all: return here(ctx).then_blocks<32>(1, body, 16);
     case mistake::many_blocks: return here(ctx).spawn_blocks<32>(~std::size_t{0}, body);
     case mistake::null_kernel: return here(ctx).launch(no_kernel, {1, 1});
     case mistake::failed_call: return here(ctx).with_stream(fails);

@@ -42,12 +42,21 @@ __device__ __forceinline__ u64 tiles_for(u64 count) {
   return min(((count - 1) >> tile_shift) + 1, unit_limit);
 }
 
+/// With -G, padding holds whatever was on the stack, which is often a stack address. So only
+/// bodies without any are searched there, and those with references, which are not standard-layout.
+template <class Body>
+constexpr bool can_search_captures =
+#if defined(__CUDACC_DEBUG__)
+    (std::has_unique_object_representations_v<Body> || !std::is_standard_layout_v<Body>) &&
+#endif
+    alignof(Body) >= alignof(void*);
+
 /// In strict mode: any word of `body` that is an address that will be dead by the time it runs.
 template <class Body>
 __device__ __forceinline__ problem check_captures([[maybe_unused]] const task_site& site,
                                                   [[maybe_unused]] const Body& body) {
   problem found;
-  if constexpr (alignof(Body) >= alignof(void*)) {
+  if constexpr (can_search_captures<Body>) {
     if (!site.mode.strict) return found;
     const body_words<Body> words = body_words<Body>::of(body);
 #pragma unroll

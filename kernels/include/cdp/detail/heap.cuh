@@ -76,7 +76,7 @@ __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, cons
     const u64 grains = round_up(through, grain_bytes) / grain_bytes;
     grain = Scratch ? claim_scratch(run, grains) : claim_grains<false>(run, grains);
   }
-  grain = group.from_last(grain);
+  grain = group.across_yields().from_last(grain);
   if (grain != no_grain) return reinterpret_cast<T*>(grain_address(run, grain) + (through - bytes));
   raise(site, from, {cause::workspace_full, run->schedule.stack_size});
   return nullptr;

@@ -161,16 +161,18 @@ __device__ inline bool issue(run_state* run, const workspace_layout& layout,
     if (kind == task_kind::launch || settings.resident || child.shared_bytes != 0) {
       found = fit_grid(child, settings.resident, static_shared);
     }
+    const bool needs_opt_in = static_shared + child.shared_bytes > max_block_shared_bytes;
+    if (needs_opt_in && kind == task_kind::blocks) {
+      found = {cause::too_much_block_shared, child.shared_bytes};
+    }
     if (found.what == cause::none) {
       found = launch_grid(child.kernel, child.grid, child.block, child.shared_bytes, parameters,
                           bytes, settings.stream);
     }
-    // The device cannot ask what a kernel has opted in to, so only a refusal tells.
-    if (found.what == cause::runtime_refused &&
-        found.value != cudaErrorLaunchPendingCountExceeded &&
-        static_shared + child.shared_bytes > max_block_shared_bytes) {
-      found = {kind == task_kind::launch ? cause::too_much_shared : cause::too_much_block_shared,
-               child.shared_bytes};
+    // The device cannot ask what a user's kernel has opted in to, so only a refusal tells.
+    if (needs_opt_in && found.what == cause::runtime_refused &&
+        found.value != cudaErrorLaunchPendingCountExceeded) {
+      found = {cause::too_much_shared, child.shared_bytes};
     }
   }
   return !refused({run}, from, found);

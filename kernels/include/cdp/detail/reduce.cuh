@@ -139,9 +139,10 @@ template <class T, class Map, class Op>
 __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 count,
                                                   const reduction<T, Map, Op>& work, const T& init,
                                                   T* out, const origin& from) {
-  if (refused(site, from,
-              count >= max_items ? problem{cause::too_many_items} : check_captures(site, work)))
-    return;
+  problem found = check_captures(site, work.map);
+  if (found.what == cause::none) found = check_captures(site, work.op);
+  if (count >= max_items) found = {cause::too_many_items};
+  if (refused(site, from, found)) return;
   using body = tiled_reduction<T, Map, Op>;
   // A power of two, which spares a division.
   const u64 wanted = min(max(count / usual_most_tiles, least_tile_items), most_tile_items);

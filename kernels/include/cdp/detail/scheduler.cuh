@@ -20,7 +20,8 @@ __device__ inline void close_wave(run_state* run, scheduler_step& step, bool may
   retire_wave(run, step.layout, state, step.heap.pages_in_use);
   const auto base = static_cast<int>(state.stack_size);
   const bool has_continuation =
-      may_have_queued && push_waves(run, step.layout, state, step.heap.pages_in_use, own);
+      may_have_queued &&
+      push_waves(run, step.layout, state, step.heap.pages_in_use, own, step.tally);
   if (threadIdx.x == 0 && uses_scratch(step)) {
     note_scratch(run, state, step.heap.top, base, has_continuation);
   }

@@ -36,6 +36,23 @@ struct sequence_task {
   }
 };
 
+/// Step by step, to leave out the padding between them.
+template <class... Steps>
+__device__ __forceinline__ problem check_captures(const task_site& site,
+                                                  const step_list<Steps...>& steps) {
+  const problem found = check_captures(site, steps.first);
+  if constexpr (sizeof...(Steps) > 1) {
+    if (found.what == cause::none) return check_captures(site, steps.rest);
+  }
+  return found;
+}
+
+template <class First, class... Rest>
+__device__ __forceinline__ problem check_captures(const task_site& site,
+                                                  const sequence_task<First, Rest...>& task) {
+  return check_captures(site, task.steps);
+}
+
 template <class First, class... Rest>
 __device__ __forceinline__ step_list<First, Rest...> prepend_step(const First& first,
                                                                   const step_list<Rest...>& rest) {

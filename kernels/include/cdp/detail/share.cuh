@@ -22,7 +22,7 @@ __device__ __forceinline__ body_words<Body> shuffle_body(lane_group group, body_
 template <bool WholeWarp, class Body>
 __device__ __forceinline__ void share_loops(const task_site& site, unsigned mask, unsigned count,
                                             body_words<Body> body) {
-  const lane_group group{WholeWarp ? whole_warp : mask};
+  const lane_group group = WholeWarp ? lane_group{whole_warp} : lane_group{mask}.across_yields();
   const unsigned owners = __ballot_sync(group.mask, count != 0);
   if (owners == 0) return;
 

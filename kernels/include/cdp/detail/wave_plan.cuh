@@ -17,6 +17,7 @@ struct scheduler_step {
   schedule_state state;
   heap_state heap;
   closed_queue wave[open_queues];  // The top of the stack, which may reach below the running wave.
+  push_tally tally;
   issue_settings settings;
   u64 batch_begin;
   unsigned overlap_root;

@@ -83,18 +83,25 @@ __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) 
   return taken;
 }
 
+/// What the threads of `push_waves` share. A `__shared__` variable of its own would belong to every
+/// file's scheduler, and the linker puts such variables after those of users' bodies.
+struct push_tally {
+  struct page_move {
+    unsigned table, mapped, filled, ledger_at;
+  };
+  page_move moves[open_queues];
+  unsigned move_count;
+  unsigned queues[2];  // Forks, then continuations.
+  unsigned pages[2];
+};
+
 /// Pushes what the last wave queued: its continuations, then its forks, each as one wave. An empty
 /// one takes no room, so neither a loop nor a recursion without continuations grows the stack.
 /// Thread i brings open queue i. Returns whether there were continuations.
 __device__ inline bool push_waves(run_state* run, const workspace_layout& layout,
-                                  schedule_state& state, unsigned& in_use, closing_queue own) {
-  struct page_move {
-    unsigned table, mapped, filled, ledger_at;
-  };
-  __shared__ page_move moves[open_queues];
-  __shared__ unsigned move_count;
-  __shared__ unsigned queues[2];  // Forks, then continuations.
-  __shared__ unsigned pages[2];
+                                  schedule_state& state, unsigned& in_use, closing_queue own,
+                                  push_tally& tally) {
+  auto& [moves, move_count, queues, pages] = tally;
 
   if (threadIdx.x == 0) move_count = queues[0] = queues[1] = pages[0] = pages[1] = 0;
   __syncthreads();
@@ -127,7 +134,7 @@ __device__ inline bool push_waves(run_state* run, const workspace_layout& layout
   __syncthreads();
 
   for (unsigned m = 0; m < move_count; ++m) {
-    const page_move move = moves[m];
+    const push_tally::page_move move = moves[m];
     unsigned* table = page_table(run, move.table);
     for (unsigned i = threadIdx.x; i < move.mapped; i += scheduler_threads) {
       const unsigned page = table[i];
