@@ -22,7 +22,7 @@ struct variant {
   /// That slows all dynamic parallelism, so such variants run last.
   bool grows_launch_pool = false;
   /// In place of the case's own, for a floor that does simpler work.
-  std::function<bool()> verify = {};
+  std::function<bool()> verify = nullptr;
 };
 
 /// A case with its input in place. Its functions keep that input alive.

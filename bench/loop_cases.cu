@@ -76,8 +76,9 @@ prepared_case prepare_divergent(cudaStream_t stream) {
   std::vector<float> values(job.items, poison);
   for (unsigned row = 0; row < job.rows; ++row) {
     if (!is_chosen(row)) continue;
-    for (unsigned j = offset[row]; j < offset[row + 1]; ++j)
+    for (unsigned j = offset[row]; j < offset[row + 1]; ++j) {
       values[j] = random_value<float, 1U << 23>{}(j);
+    }
   }
   const auto expected = std::make_shared<thrust::device_vector<float>>(values);
 

@@ -22,8 +22,9 @@ void stage_with_cdpkit(cdp::executor& gpu, const gather& job) {
 std::vector<unsigned> shuffled_places(const std::vector<unsigned>& offset) {
   std::vector<unsigned> order(offset.size() - 1);
   std::iota(order.begin(), order.end(), 0U);
-  for (std::size_t i = order.size(); i > 1; --i)
+  for (std::size_t i = order.size(); i > 1; --i) {
     std::swap(order[i - 1], order[support::random_bits(4, i) % i]);
+  }
   std::vector<unsigned> place(order.size());
   unsigned next = 0;
   for (const unsigned record : order) {

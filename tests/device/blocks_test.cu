@@ -52,8 +52,9 @@ struct split_blocks {
     const int votes = __syncthreads_count(threadIdx.x <= node % threads);
     if (threadIdx.x != node % threads) return;
     marks[node] += votes;
-    if (2 * node + 1 < nodes)
+    if (2 * node + 1 < nodes) {
       ctx.spawn_blocks<threads>(2, split_blocks{marks, 2 * node + 1, nodes});
+    }
   }
 };
 

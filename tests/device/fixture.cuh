@@ -84,7 +84,8 @@ class device_array {
  public:
   explicit device_array(const std::vector<T>& values) : size_(values.size()) {
     cdp::check(cudaMalloc(memory_.out(), size_ * sizeof(T)));
-    cdp::check(cudaMemcpy(data(), values.data(), size_ * sizeof(T), cudaMemcpyHostToDevice));
+    cdp::check(cudaMemcpy(memory_.get(), static_cast<const void*>(values.data()), size_ * sizeof(T),
+                          cudaMemcpyHostToDevice));
     cdp::check(cudaStreamSynchronize(nullptr));
   }
   explicit device_array(std::size_t size, T value = {})
@@ -94,7 +95,7 @@ class device_array {
 
   [[nodiscard]] std::vector<T> read() const {
     std::vector<byte> bytes(size_ * sizeof(T));  // T may have no default constructor.
-    cdp::check(cudaMemcpy(bytes.data(), data(), bytes.size(), cudaMemcpyDeviceToHost));
+    cdp::check(cudaMemcpy(bytes.data(), memory_.get(), bytes.size(), cudaMemcpyDeviceToHost));
     const T* first = reinterpret_cast<const T*>(bytes.data());
     return std::vector<T>(first, first + size_);
   }

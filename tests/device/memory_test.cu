@@ -44,13 +44,14 @@ __device__ __noinline__ void claim_out_of_step(cdp::context ctx, unsigned* marks
     const auto bits = static_cast<unsigned>(support::random_bits(thread, turn));
     unsigned* own = marks + thread * turns + turn;
     if (bits % 4 == 0) ctx.then(1, [own](std::size_t) { *own += 1; });
-    if (bits % 4 == 1)
+    if (bits % 4 == 1) {
       ctx.spawn(1, [own](std::size_t) {
         // A loop of atomics, in which the warp may yield.
         for (unsigned seen = 0; atomicCAS(own, seen, seen + 1) != seen;) ++seen;
       });
+    }
     if (bits % 4 < 2) continue;
-    unsigned** memory = ctx.scratch<unsigned*>(1);
+    auto* memory = ctx.scratch<unsigned*>(1);
     *memory = own;
     ctx.then([memory] { **memory += 1; });
   }
@@ -142,7 +143,7 @@ TEST_CASE_METHOD(gpu_required, "a full workspace gives null and names a size tha
 TEST_CASE_METHOD(with_gpu, "a count whose bytes would wrap is a full workspace") {
   const std::size_t count = GENERATE(~std::size_t{0}, std::size_t{1} << 61);
   gpu.run(64, [count] __device__(cdp::context ctx, std::size_t) {
-    if (double* memory = ctx.allocate<double>(count)) *memory = 0;
+    if (auto* memory = ctx.allocate<double>(count)) *memory = 0;
   });
   require_fault(gpu, cdp::error_kind::workspace_full, "is full");
 }

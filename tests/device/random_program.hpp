@@ -174,43 +174,52 @@ class model {
       const bool keeps_going = made.empty() && waiting == 0;
       made.push_back(make_call(keeps_going ? kind::first_body : now.kinds[below(now.kinds.size())],
                                now, caller));
-      if (tasks[caller].calls++ == 0)
+      if (tasks[caller].calls++ == 0) {
         tasks[caller].first_call = static_cast<unsigned>(calls.size());
+      }
       calls.push_back(made.back());
     }
     return made;
   }
 
+  struct outcome {
+    std::vector<call> forked;
+    std::vector<call> joined;
+    std::vector<range> written;
+    std::vector<unsigned> callers;
+  };
+
+  void execute(const call& due, outcome& made) {
+    if (may_run_at_once(due)) {
+      for_continuations_.push_back({due.first, due.what == kind::reduce ? 1 : due.count});
+    } else if (due.what == kind::steps) {
+      made.forked.push_back({kind::first_body, false, due.first, 1, 0});
+      if (due.count > 1) {
+        made.joined.push_back({kind::steps, true, due.first + 1, due.count - 1, 0});
+      }
+    } else {
+      made.written.push_back({due.first, due.count});
+      for (unsigned number = due.first; number < due.first + due.count; ++number) {
+        plan_task(number);
+        write_cell(number);
+        if (due.what < kind::plain_body) made.callers.push_back(number);
+      }
+    }
+  }
+
   /// `waiting` waves of continuations wait for this one.
-  void run(std::vector<call> wave, unsigned waiting) {  // NOLINT(misc-no-recursion): as specified.
+  void run(std::vector<call> wave, unsigned waiting) {
     while (!wave.empty()) {
       ++waves;
-      std::vector<call> forked;
-      std::vector<call> joined;
-      std::vector<range> written;
-      std::vector<unsigned> callers;
-      for (const call& due : wave) {
-        if (may_run_at_once(due)) {
-          for_continuations_.push_back({due.first, due.what == kind::reduce ? 1 : due.count});
-        } else if (due.what == kind::steps) {
-          forked.push_back({kind::first_body, false, due.first, 1, 0});
-          if (due.count > 1) joined.push_back({kind::steps, true, due.first + 1, due.count - 1, 0});
-        } else {
-          written.push_back({due.first, due.count});
-          for (unsigned number = due.first; number < due.first + due.count; ++number) {
-            plan_task(number);
-            write_cell(number);
-            if (due.what < kind::plain_body) callers.push_back(number);
-          }
-        }
+      outcome made;
+      for (const call& due : wave) execute(due, made);
+      for (const call& next : make_calls(made.callers, waiting)) {
+        (next.joins ? made.joined : made.forked).push_back(next);
       }
-      for (const call& made : make_calls(callers, waiting)) {
-        (made.joins ? joined : forked).push_back(made);
-      }
-      promised_.insert(promised_.end(), written.begin(), written.end());
+      promised_.insert(promised_.end(), made.written.begin(), made.written.end());
 
-      run(std::move(forked), waiting + (joined.empty() ? 0 : 1));
-      wave = std::move(joined);
+      run(std::move(made.forked), waiting + (made.joined.empty() ? 0 : 1));
+      wave = std::move(made.joined);
       if (!wave.empty()) {
         promised_.insert(promised_.end(), for_continuations_.begin(), for_continuations_.end());
         for_continuations_.clear();

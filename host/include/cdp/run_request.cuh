@@ -68,8 +68,9 @@ class run_request {
   void run(const Step& step, source_location where = source_location::current()) const {
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(where);
-    if (status == cudaSuccess)
+    if (status == cudaSuccess) {
       status = launch(detail::run_root_step<Step>, {1, 1}, channel_->mode(), step);
+    }
     end(status, detail::verb::run, where);
   }
 
@@ -78,8 +79,9 @@ class run_request {
                   source_location where = source_location::current()) const {
     detail::check_block_threads<Threads>();
     constexpr detail::verb called = detail::verb::run_blocks;
-    if (count >= detail::unit_limit)
+    if (count >= detail::unit_limit) {
       throw detail::to_error({detail::cause::too_many_blocks}, called, where);
+    }
     if (shared_bytes > detail::max_block_shared_bytes) {
       throw detail::to_error({detail::cause::too_much_block_shared, shared_bytes}, called, where);
     }

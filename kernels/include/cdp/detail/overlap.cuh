@@ -30,38 +30,43 @@ __device__ __forceinline__ void note_range(const task_site& site, const origin& 
   }
 }
 
+__device__ inline range_record& range_at(run_state* run, const closed_queue& queue, unsigned slot) {
+  return *static_cast<range_record*>(record_address(run, run->layout.ledger, queue, slot));
+}
+
+/// Walks down from `link` to where the range in `slot` belongs, and puts a written one there.
+__device__ inline void place_range(run_state* run, const closed_queue& queue, unsigned slot,
+                                   unsigned* link) {
+  const range_record& own = range_at(run, queue, slot);
+  for (;;) {
+    unsigned next = load_fresh(link);
+    if (next == 0 && own.written) next = atomicCAS(link, 0U, slot + 1);
+    if (next == 0) return;
+    range_record& other = range_at(run, queue, next - 1);
+    if (own.begin < other.end && other.begin < own.end) {
+      raise({run}, own.from,
+            {cause::copies_overlap, own.written ? destination_operand : source_operand,
+             static_cast<u64>(other.from.line)});
+      return;
+    }
+    link = &other.child[own.begin < other.begin ? 0 : 1];
+  }
+}
+
 /// For the whole block. `root` is in shared memory.
 __device__ inline void check_overlaps(run_state* run, const closed_queue& queue, unsigned& root) {
   const auto count = static_cast<unsigned>(queue.counter & slot_mask);
-  const auto record = [&](unsigned slot) -> range_record& {
-    return *static_cast<range_record*>(record_address(run, run->layout.ledger, queue, slot));
-  };
   // Ranges mostly come sorted, which would make the tree a list.
   const shuffle order{count, 1};
 
   if (threadIdx.x == 0) root = 0;
 #pragma unroll 1
   for (int pass = 0; pass < 2; ++pass) {
-    const bool inserts = pass == 0;
     __syncthreads();
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < count; i += blockDim.x) {
       const unsigned slot = order(i);
-      const range_record& own = record(slot);
-      if (own.written != inserts) continue;
-      for (unsigned* link = &root;;) {
-        unsigned next = load_fresh(link);
-        if (next == 0 && inserts) next = atomicCAS(link, 0U, slot + 1);
-        if (next == 0) break;
-        range_record& other = record(next - 1);
-        if (own.begin < other.end && other.begin < own.end) {
-          raise({run}, own.from,
-                {cause::copies_overlap, inserts ? destination_operand : source_operand,
-                 static_cast<u64>(other.from.line)});
-          break;
-        }
-        link = &other.child[own.begin < other.begin ? 0 : 1];
-      }
+      if (range_at(run, queue, slot).written == (pass == 0)) place_range(run, queue, slot, &root);
     }
   }
 }

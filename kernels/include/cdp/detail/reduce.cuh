@@ -63,8 +63,9 @@ __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base
   const lane_group warp{whole_warp};
   const unsigned lane = this_lane();
   body_words<T> total{};
-  if (lane < count)
+  if (lane < count) {
     total = body_words<T>::of(fold<T, warp_lanes, Long>(map, op, base, lane, count));
+  }
   // `op` has no known identity, so lanes without items stay out of it.
 #pragma unroll
   for (unsigned reach = warp_lanes / 2; reach != 0; reach /= 2) {
@@ -110,8 +111,9 @@ struct tiled_reduction {
       unsigned before = 0;
       if (leads) {
         const body_words<T> words = body_words<T>::of(total);
-        for (unsigned w = 0; w < result_words; ++w)
+        for (unsigned w = 0; w < result_words; ++w) {
           finished[1 + tile * result_words + w] = words.word[w];
+        }
         // The last warp reads every result, so each must be published before it is counted.
         __threadfence();
         before = atomicAdd(finished, 1U);

@@ -74,6 +74,13 @@ __device__ __forceinline__ void clear_bank(run_state* run, unsigned turn) {
   run->queues[resident_queue(turn, true)].counter = 0;
 }
 
+__device__ __forceinline__ void poll_for_cancel(const task_site& site) {
+  if ((site.turn + 1) % turns_between_polls == 0 &&
+      load_fresh(&site.run->layout.host->cancelled) != 0) {
+    leave_resident(site);
+  }
+}
+
 /// Leaves what the last turn appended as open queues, for the scheduler. For one thread.
 __device__ __forceinline__ void hand_back(run_state* run, unsigned last_turn) {
   for (unsigned side = 0; side < 2; ++side) {
@@ -103,7 +110,7 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
   run_state* run = parameters.run;
   const bool leads = blockIdx.x == 0 && threadIdx.x == 0;
   // The thread that is least likely to have an item.
-  const bool polls = blockIdx.x == resident_blocks - 1 && threadIdx.x == blockDim.x - 1;
+  const bool polls = blockIdx.x * blockDim.x + threadIdx.x == resident_blocks * blockDim.x - 1;
   const unsigned pool_pages = run->layout.pool_pages;
 
   // Neighbouring steps go to different blocks, so that a small wave uses every multiprocessor.
@@ -119,10 +126,7 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
   unsigned first = 0;
   for (;; ++site.turn) {
     if (leads) clear_bank(run, site.turn + 1);
-    if (polls && (site.turn + 1) % turns_between_polls == 0 &&
-        load_fresh(&run->layout.host->cancelled) != 0) {
-      leave_resident(site);
-    }
+    if (polls) poll_for_cancel(site);
 
     const auto items = static_cast<unsigned>(queue.items());
     for (unsigned begin = own_step * warp_lanes; begin < items; begin += stride) {

@@ -27,7 +27,8 @@ __global__ void __launch_bounds__(Threads)
 }
 
 template <class Step>
-__global__ void run_root_step(run_state* run, run_mode mode, [[maybe_unused]] const Step step) {
+__global__ void run_root_step([[maybe_unused]] run_state* run, [[maybe_unused]] run_mode mode,
+                              [[maybe_unused]] const Step step) {
   check_storable<Step>();
 #if defined(__CUDA_ARCH__)
   call_body(as_body(step), {run, mode}, 0);

@@ -65,8 +65,8 @@ enum class task_kind : std::uint8_t {
 
 /// The options that verbs need. They travel as kernel parameters, which cost no load.
 struct run_mode {
-  copy_engine engine = copy_engine::automatic;
-  bool strict = false;
+  copy_engine engine;
+  bool strict;
 };
 
 /// All that the scheduler knows of a queue's records.

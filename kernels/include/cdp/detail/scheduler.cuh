@@ -35,8 +35,9 @@ __device__ inline void open_wave(run_state* run, scheduler_step& step, unsigned 
     poison_scratch(run, state, base);
 #pragma unroll 1
     for (unsigned i = 0; i < queues; ++i) {
-      if (step.wave[i].type.kind == task_kind::range)
+      if (step.wave[i].type.kind == task_kind::range) {
         check_overlaps(run, step.wave[i], step.overlap_root);
+      }
     }
     __syncthreads();
   }

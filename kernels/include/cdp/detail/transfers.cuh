@@ -48,8 +48,9 @@ template <class Span>
 __device__ __forceinline__ void note_span(const task_site& site, const origin& from,
                                           const Span& span) {
   note_range(site, from, span.destination, span.bytes, true);
-  if constexpr (std::is_same_v<Span, copy_span>)
+  if constexpr (std::is_same_v<Span, copy_span>) {
     note_range(site, from, span.source, span.bytes, false);
+  }
 }
 
 template <class Span>

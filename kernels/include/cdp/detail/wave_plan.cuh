@@ -53,8 +53,9 @@ __device__ inline problem begin_wave(scheduler_step& step, unsigned queues, bool
     const bool on_runtime = uses_runtime(queue);
     state.wave_launches += launches;
     (on_runtime ? totals.runtime_copies : totals.launches) += launches;
-    if (is_transfer(queue.type.kind) && !on_runtime)
+    if (is_transfer(queue.type.kind) && !on_runtime) {
       totals.kernel_copies += queue.counter & slot_mask;
+    }
   }
 
   step.settings.resident =
@@ -96,7 +97,7 @@ __device__ inline unsigned batch_length(const scheduler_step& step) {
     // In a shuffled order, any of them may be next.
     if (step.layout.mode.strict && each != 1) return 1;
     const unsigned launches = launches_for(step.wave[i]);
-    const unsigned done = static_cast<unsigned>(min(skipped, u64{launches}));
+    const auto done = static_cast<unsigned>(min(skipped, u64{launches}));
     skipped -= done;
     const unsigned taken = min(launches - done, slots / each);
     length += taken;
