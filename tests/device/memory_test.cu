@@ -140,6 +140,20 @@ TEST_CASE_METHOD(gpu_required, "a full workspace gives null and names a size tha
   line_and_nulls.require_equals(seen);
 }
 
+TEST_CASE_METHOD(gpu_required, "large claims get what fits and no more") {
+  cdp::executor gpu = executor_with(9 * mebibyte);
+  const device_array<unsigned> granted(1);
+  const auto claim = [count = granted.data()] __device__(cdp::context ctx, std::size_t) {
+    if (ctx.scratch<char>(mebibyte) != nullptr) atomicAdd(count, 1U);
+  };
+  for (int run = 0; run < 3; ++run) gpu.run_blocks<1>(8, claim);
+  gpu.wait();
+  granted.require_all(24);
+  gpu.run_blocks<1>(5000, claim);
+  require_fault(gpu, cdp::error_kind::workspace_full, "scratch at ");
+  CHECK(granted.read()[0] <= 32);
+}
+
 TEST_CASE_METHOD(with_gpu, "a count whose bytes would wrap is a full workspace") {
   const std::size_t count = GENERATE(~std::size_t{0}, std::size_t{1} << 61);
   gpu.run(64, [count] __device__(cdp::context ctx, std::size_t) {

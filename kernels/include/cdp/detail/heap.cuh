@@ -25,22 +25,18 @@ __device__ __forceinline__ bool has_room(const run_state* run, u64 claimed, u64 
 
 /// Claims from either end, and returns the first grain, or `no_grain`. Both ends are in one word,
 /// so one atomic decides. A claim that fails still counts, which makes every later one fail too.
+/// No loop here: a warp would yield in it; see `lane_group::across_yields`.
 template <bool FromTop>
 __device__ __forceinline__ unsigned claim_grains(run_state* run, u64 grains) {
   // Every thread of the GPU could overshoot by this much at once without a carry between the ends.
+  // Larger claims of one wave are first held to the heap's size in all.
   constexpr u64 small = 2048;
-  const u64 addend = grains << (FromTop ? 32 : 0);
-  u64 before = load_fresh(&run->claimed);
-  for (;;) {
-    if (!has_room(run, before, grains)) {
-      atomicAdd(&run->grains_refused, grains);
-      return no_grain;
-    }
-    const u64 expected = before;
-    before = grains <= small ? atomicAdd(&run->claimed, addend)
-                             : atomicCAS(&run->claimed, expected, expected + addend);
-    if (grains <= small || before == expected) break;
+  if (!has_room(run, load_fresh(&run->claimed), grains) ||
+      (grains > small && !has_room(run, 0, atomicAdd(&run->large_claims, grains) + grains))) {
+    atomicAdd(&run->grains_refused, grains);
+    return no_grain;
   }
+  const u64 before = atomicAdd(&run->claimed, grains << (FromTop ? 32 : 0));
   if (!has_room(run, before, grains)) return no_grain;
   const workspace_layout& layout = run->layout;
   return FromTop ? layout.scratch_grain(top_of(before) + grains)
@@ -76,7 +72,7 @@ __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, cons
     const u64 grains = round_up(through, grain_bytes) / grain_bytes;
     grain = Scratch ? claim_scratch(run, grains) : claim_grains<false>(run, grains);
   }
-  grain = group.across_yields().from_last(grain);
+  grain = group.from_last(grain);
   if (grain != no_grain) return reinterpret_cast<T*>(grain_address(run, grain) + (through - bytes));
   raise(site, from, {cause::workspace_full, run->schedule.stack_size});
   return nullptr;

@@ -40,10 +40,10 @@ struct lane_group {
   [[nodiscard]] __device__ unsigned rank() const { return __popc(lanes_below()); }
   [[nodiscard]] __device__ bool is_last() const { return this_lane() == last_lane(); }
 
-  /// The same group, for collectives that follow a loop of atomics or a user's code. A warp may
-  /// yield there, and lanes of two groups then go on together. ptxas checks for that only if it
-  /// cannot see that the mask came from `__activemask()`; otherwise a shuffle reads a lane that is
-  /// not there.
+  /// The same group, for collectives that follow a user's code. A warp may yield in any loop of
+  /// atomics, and lanes of two groups then go on together. ptxas allows for that only if it cannot
+  /// see that the mask came from `__activemask()`; otherwise a shuffle reads a lane that is not
+  /// there.
   [[nodiscard]] __device__ lane_group across_yields() const { return {mask | 1U << this_lane()}; }
 
   template <class T>

@@ -166,6 +166,7 @@ struct alignas(128) run_state {
   alignas(128) unsigned pages_in_use;  // During a wave, it also counts
   unsigned pages_missing;              // these, which the heap could not give.
   u64 claimed;  // Grains from the heap's bottom in the low half, and from its top in the high half.
+  u64 large_claims;
   u64 gap_next;
   u64 grains_refused;   // For the size that an error suggests.
   u64 grains_borrowed;  // The same, and for the peak.

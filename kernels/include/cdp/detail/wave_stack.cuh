@@ -41,6 +41,7 @@ __device__ inline void store_heap(run_state* run, unsigned pages_in_use, unsigne
   run->pages_in_use = pages_in_use;
   run->pages_missing = 0;
   run->claimed = u64{top} << 32 | bottom;
+  run->large_claims = 0;
   run->grains_refused = 0;
   run->grains_borrowed = 0;
 }
