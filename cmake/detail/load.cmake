@@ -58,6 +58,10 @@ function(_cdp_load result)
     return(PROPAGATE ${result})
   endif()
 
+  # A path that the user names is taken as it is, and find_library then does not search.
+  if(CDP_CUDADEVRT_LIBRARY)
+    set(_cdp_cudadevrt "${CDP_CUDADEVRT_LIBRARY}")
+  endif()
   find_library(
     _cdp_cudadevrt
     cudadevrt
@@ -65,11 +69,13 @@ function(_cdp_load result)
     NO_DEFAULT_PATH
     NO_CMAKE_FIND_ROOT_PATH
   )
-  if(NOT _cdp_cudadevrt)
+  if(NOT EXISTS "${_cdp_cudadevrt}")
     string(
       CONCAT ${result}
-      "cdpkit: the CUDA Toolkit has no cudadevrt in ${CUDAToolkit_LIBRARY_DIR}, and launches from "
-      "the device need it. Install the toolkit's static runtime."
+      "cdpkit: cudadevrt, which launches from the device need, is missing: CDP_CUDADEVRT_LIBRARY "
+      "is \"${CDP_CUDADEVRT_LIBRARY}\". Install the toolkit's static runtime in "
+      "${CUDAToolkit_LIBRARY_DIR}, or configure with:\n"
+      "  -DCDP_CUDADEVRT_LIBRARY=/path/to/libcudadevrt.a"
     )
     return(PROPAGATE ${result})
   endif()

@@ -175,6 +175,7 @@ _cdp_refuses(
   "another toolkit's cudadevrt" "set(CMAKE_CUDA_COMPILER_VERSION 99.1.0)"
   "'solver' is compiled by nvcc 99.1, but the toolkit .*-DCUDAToolkit_ROOT="
 )
+_cdp_refuses("a missing cudadevrt" "" "cudadevrt, .*is missing" OPTIONS -DCDP_CUDADEVRT_LIBRARY=/missing.a)
 _cdp_add_case(
   "refuses a parent without the CUDA language" cxx_parent
   FRESH OPTIONS -DKIND=STATIC
