@@ -1,28 +1,8 @@
-#include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/transform_iterator.h>
-
-#include <cdp/memory.hpp>
-#include <cub/device/device_memcpy.cuh>
-
-#include "cub_variant.cuh"
+#include "copy_baselines.cuh"
 #include "loop_variants.cuh"
 
 namespace bench {
 namespace {
-
-template <class T>
-struct row_start {
-  const unsigned* offset;
-  T* data;
-  __host__ __device__ T* operator()(unsigned row) const { return data + offset[row]; }
-};
-
-struct row_bytes {
-  const unsigned* offset;
-  __host__ __device__ unsigned operator()(unsigned row) const {
-    return (offset[row + 1] - offset[row]) * sizeof(float);
-  }
-};
 
 __global__ void copy_serially(ragged_copy job, bool only_chosen) {
   const unsigned row = blockIdx.x * row_threads + threadIdx.x;
@@ -33,22 +13,11 @@ __global__ void copy_serially(ragged_copy job, bool only_chosen) {
 }  // namespace
 
 variant loop_floor(const ragged_copy& job, cudaStream_t stream) {
-  const auto run = [=] {
-    cdp::check(cudaMemcpyAsync(job.out, job.in, job.items * sizeof(float), cudaMemcpyDeviceToDevice,
-                               stream));
-  };
-  return {"floor", {{"", run}}};
+  return flat_copy(job.out, job.in, job.items, stream);
 }
 
 variant loop_cub(const ragged_copy& job, cudaStream_t stream) {
-  return cub_variant("cub", [=](void* storage, std::size_t& bytes) {
-    const thrust::counting_iterator<unsigned> rows(0);
-    return cub::DeviceMemcpy::Batched(
-        storage, bytes,
-        thrust::make_transform_iterator(rows, row_start<const float>{job.offset, job.in}),
-        thrust::make_transform_iterator(rows, row_start<float>{job.offset, job.out}),
-        thrust::make_transform_iterator(rows, row_bytes{job.offset}), job.rows, stream);
-  });
+  return batched_copy(job.out, job.offset, job.in, job.offset, job.rows, stream);
 }
 
 variant loop_serial(const ragged_copy& job, bool only_chosen, cudaStream_t stream) {
