@@ -13,18 +13,10 @@
 namespace bench {
 namespace {
 
+template <bool ChosenOnly>
 void copy_with_cdpkit(cdp::executor& gpu, const ragged_copy& job) {
   gpu.run(job.rows, [job] __device__(cdp::context ctx, std::size_t row) {
-    const unsigned begin = job.offset[row];
-    const float* in = job.in + begin;
-    float* out = job.out + begin;
-    ctx.spawn(job.offset[row + 1] - begin, [in, out](std::size_t j) { out[j] = in[j]; });
-  });
-}
-
-void copy_some_with_cdpkit(cdp::executor& gpu, const ragged_copy& job) {
-  gpu.run(job.rows, [job] __device__(cdp::context ctx, std::size_t row) {
-    if (!is_chosen(row)) return;
+    if (ChosenOnly && !is_chosen(row)) return;
     const unsigned begin = job.offset[row];
     const float* in = job.in + begin;
     float* out = job.out + begin;
@@ -59,7 +51,7 @@ prepared_case prepare_loop(const row_shape& shape, cudaStream_t stream) {
             gpu->wait();
             return thrust::equal(data->in.begin(), data->in.end(), data->out.begin());
           },
-          {{"cdpkit", {{"", [=] { copy_with_cdpkit(*gpu, job); }}}},
+          {{"cdpkit", {{"", [=] { copy_with_cdpkit<false>(*gpu, job); }}}},
            loop_floor(job, stream),
            loop_cub(job, stream),
            loop_serial(job, false, stream),
@@ -87,7 +79,7 @@ prepared_case prepare_divergent(cudaStream_t stream) {
             gpu->wait();
             return *expected == data->out;
           },
-          {{"cdpkit", {{"", [=] { copy_some_with_cdpkit(*gpu, job); }}}},
+          {{"cdpkit", {{"", [=] { copy_with_cdpkit<true>(*gpu, job); }}}},
            loop_serial(job, true, stream)}};
 }
 

@@ -38,12 +38,13 @@ __global__ void padded(unsigned* count, padding<Size> /*unused*/) {
   atomicAdd(count, 1U);
 }
 
+constexpr int shape_line = __LINE__ + 4;
 template <int... Sizes>
 __device__ void use_queues(cdp::context ctx, unsigned* count, int queues,
                            std::integer_sequence<int, Sizes...> /*sizes*/) {
-  ((2 * Sizes < queues ? ctx.launch(padded<Sizes>, {1, 1}, count, padding<Sizes>{}) : void()), ...);
-  ((2 * Sizes + 1 < queues ? ctx.then_launch(padded<Sizes>, {1, 1}, count, padding<Sizes>{})
-                           : void()),
+  const cdp::shape one{1, 1};
+  ((2 * Sizes < queues ? ctx.launch(padded<Sizes>, one, count, padding<Sizes>{}) : void()), ...);
+  ((2 * Sizes + 1 < queues ? ctx.then_launch(padded<Sizes>, one, count, padding<Sizes>{}) : void()),
    ...);
 }
 
@@ -104,7 +105,7 @@ TEST_CASE_METHOD(with_gpu, "a wave has 64 queues") {
   gpu.wait();
   count.require_all(64);
   gpu.run_kernel(use_some_queues, {1, 1}, count.data(), 65);
-  require_fault(gpu, error_kind::limit_exceeded, "more than 64 queues");
+  CHECK(require_fault(gpu, error_kind::limit_exceeded, "more than 64 queues").line() == shape_line);
   count.require_all(64);
 }
 
@@ -112,14 +113,18 @@ TEST_CASE_METHOD(with_gpu, "counts that would wrap a queue's counter are a fault
   const auto [callers, items] = GENERATE(std::pair{std::size_t{1}, ~std::size_t{0}},
                                          std::pair{std::size_t{64}, std::size_t{1} << 40});
   const std::size_t count = items;
-  gpu.run(callers, [count]
-          __device__(cdp::context ctx, std::size_t) { ctx.spawn(count, [](std::size_t) {}); });
-  require_fault(gpu, error_kind::limit_exceeded, "2^46 or more items");
+  const device_array<int> line(1);
+  gpu.run(
+      callers, [count, here = note_line{line.data()}]
+      __device__(cdp::context ctx, std::size_t) { here(ctx).spawn(count, [](std::size_t) {}); });
+  line.require_all(require_fault(gpu, error_kind::limit_exceeded, "2^46 or more items").line());
 }
 
 TEST_CASE_METHOD(gpu_required, "more calls than a queue has slots are a fault") {
   cdp::executor large = executor_with(2048 * mebibyte);
-  large.run((std::size_t{1} << 26) + 1000,
-            [] __device__(cdp::context ctx, std::size_t) { ctx.then(1, [](std::size_t) {}); });
-  require_fault(large, error_kind::limit_exceeded, "more than 67108863 calls");
+  const device_array<int> line(1);
+  large.run((std::size_t{1} << 26) + 1000, [here = note_line{line.data()}]
+            __device__(cdp::context ctx, std::size_t) { here(ctx).then(1, [](std::size_t) {}); });
+  line.require_all(
+      require_fault(large, error_kind::limit_exceeded, "more than 67108863 calls").line());
 }

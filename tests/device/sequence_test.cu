@@ -46,6 +46,17 @@ TEST_CASE_METHOD(in_both_modes, "a caller's continuation waits for a helper's se
   values.require_all(12345);
 }
 
+TEST_CASE_METHOD(gpu_required, "a sequence's fault names the place that follows its last step") {
+  cdp::executor_options options;
+  options.max_waves = 1;
+  cdp::executor gpu(options);
+  gpu.run([] __device__(cdp::context ctx) {
+    ctx.sequence([] {}, [] {}, cdp::source_location{"caller.cu", 12});
+  });
+  CHECK_THAT(cdp::testing::require_fault(gpu).what(),
+             Catch::Matchers::StartsWith("sequence at caller.cu:12 "));
+}
+
 TEST_CASE_METHOD(in_both_modes,
                  "each with_stream is ordered within and ends before a continuation") {
   const std::size_t callers = sized(1000, 20);

@@ -134,8 +134,8 @@ class context {
     return context(site);
   }
 
-  /// Uninitialised workspace memory, valid until the executor's next run starts. Null after a
-  /// fault.
+  /// Uninitialised workspace memory, valid until the executor's next run starts. Null if the
+  /// workspace is full, which is a fault.
   template <class T>
   [[nodiscard]] __device__ T* allocate(std::size_t count,
                                        source_location where = source_location::current()) const;

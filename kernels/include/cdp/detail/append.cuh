@@ -93,11 +93,9 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
     // the group is still together, which takes longer than the shuffle.
     const lane_group group{Mixed ? __match_any_sync(__activemask(), queue) : __activemask()};
     const Units through = group.inclusive_sum(units);
-    u64 before = 0;
-    if (group.is_last()) {
-      before = atomicAdd(&run->queues[queue].counter, (u64{through} << slot_bits) + group.size());
-    }
-    before = group.from_last(before);
+    const auto before = group.ask_last<u64>([&] {
+      return atomicAdd(&run->queues[queue].counter, (u64{through} << slot_bits) + group.size());
+    });
     const unsigned slot = static_cast<unsigned>(before & slot_mask) + group.rank();
     const u64 end_unit = (before >> slot_bits) + through;
     result.queue = queue;

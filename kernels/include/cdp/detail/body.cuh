@@ -124,9 +124,7 @@ struct alignas(alignof(Body) < alignof(unsigned) ? alignof(unsigned) : alignof(B
   }
 
   __device__ __forceinline__ void operator()(const task_site& site, std::size_t item) const {
-    uninitialised<Body> copy;
-    memcpy(static_cast<void*>(&copy.value), word, sizeof(Body));
-    call_body(copy.value, site, item);
+    call_body(value(), site, item);
   }
 };
 

@@ -25,7 +25,6 @@ __device__ __forceinline__ bool has_room(const run_state* run, u64 claimed, u64 
 
 /// Claims from either end, and returns the first grain, or `no_grain`. Both ends are in one word,
 /// so one atomic decides. A claim that fails still counts, which makes every later one fail too.
-/// No loop here: a warp would yield in it; see `lane_group::across_yields`.
 template <bool FromTop>
 __device__ __forceinline__ unsigned claim_grains(run_state* run, u64 grains) {
   // Every thread of the GPU could overshoot by this much at once without a carry between the ends.
@@ -53,7 +52,7 @@ __device__ __forceinline__ unsigned claim_scratch(run_state* run, u64 grains) {
   return claim_grains<true>(run, grains);
 }
 
-/// Room for `count` of `T`, with one claim for the lanes that arrive together. Null after a fault.
+/// Room for `count` of `T`, with one claim for the lanes that arrive together. Null if none.
 template <class T, bool Scratch>
 __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, const origin& from) {
   static_assert(alignof(T) <= grain_bytes,
@@ -67,12 +66,11 @@ __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, cons
   const lane_group group{__activemask()};
   const u64 bytes = round_up(min(count, too_many) * sizeof(T), alignment);
   const u64 through = group.inclusive_sum(bytes);
-  unsigned grain = run->layout.first_grain;
-  if (group.is_last() && through != 0) {
+  const auto grain = group.ask_last<unsigned>([&] {
     const u64 grains = round_up(through, grain_bytes) / grain_bytes;
-    grain = Scratch ? claim_scratch(run, grains) : claim_grains<false>(run, grains);
-  }
-  grain = group.from_last(grain);
+    if (grains == 0) return run->layout.first_grain;
+    return Scratch ? claim_scratch(run, grains) : claim_grains<false>(run, grains);
+  });
   if (grain != no_grain) return reinterpret_cast<T*>(grain_address(run, grain) + (through - bytes));
   raise(site, from, {cause::workspace_full, run->schedule.stack_size});
   return nullptr;

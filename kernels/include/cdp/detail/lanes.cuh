@@ -40,10 +40,10 @@ struct lane_group {
   [[nodiscard]] __device__ unsigned rank() const { return __popc(lanes_below()); }
   [[nodiscard]] __device__ bool is_last() const { return this_lane() == last_lane(); }
 
-  /// The same group, for collectives that follow a user's code. A warp may yield in any loop of
-  /// atomics, and lanes of two groups then go on together. ptxas allows for that only if it cannot
-  /// see that the mask came from `__activemask()`; otherwise a shuffle reads a lane that is not
-  /// there.
+  /// The same group, for use in or after a branch that parts its lanes. Once a warp has yielded, as
+  /// it may in any loop, it holds several groups, and two of them can leave a branch together.
+  /// ptxas allows for that only if it cannot see that the mask came from `__activemask()`;
+  /// otherwise it gives both groups one's mask, or merges their atomics as if they were equal.
   [[nodiscard]] __device__ lane_group across_yields() const { return {mask | 1U << this_lane()}; }
 
   template <class T>
@@ -54,6 +54,15 @@ struct lane_group {
   template <class T>
   [[nodiscard]] __device__ T from_last(T value) const {
     return from_lane(value, last_lane());
+  }
+
+  /// Calls `work` on the last lane alone, and gives every lane its result.
+  template <class T, class Work>
+  [[nodiscard]] __device__ __forceinline__ T ask_last(const Work& work) const {
+    const lane_group same = across_yields();
+    T result{};
+    if (same.is_last()) result = work();
+    return same.from_last(result);
   }
 
   /// The sum over this lane and those below it. Members need not be neighbours, so each lane links

@@ -77,7 +77,7 @@ __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base
   return shuffle_body(warp, total, 0).value();
 }
 
-template <class T, class Map, class Op>
+template <class Map, class Op>
 struct reduction {
   Map map;
   Op op;
@@ -87,7 +87,7 @@ struct reduction {
 /// gives each tile to one whole warp.
 template <class T, class Map, class Op>
 struct tiled_reduction {
-  reduction<T, Map, Op> work;
+  reduction<Map, Op> work;
   T init;
   T* out;
   u64 count;
@@ -139,7 +139,7 @@ struct tiled_reduction {
 
 template <class T, class Map, class Op>
 __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 count,
-                                                  const reduction<T, Map, Op>& work, const T& init,
+                                                  const reduction<Map, Op>& work, const T& init,
                                                   T* out, const origin& from) {
   problem found = check_captures(site, work.map);
   if (found.what == cause::none) found = check_captures(site, work.op);
@@ -165,13 +165,12 @@ __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 cou
 
 template <class T, class Map, class Op>
 __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
-                                               const reduction<T, Map, Op>& work, const T& init,
+                                               const reduction<Map, Op>& work, const T& init,
                                                T* out, const origin& from) {
 #if defined(__CUDA_ARCH__)
-  static_assert(
-      std::is_trivially_copyable_v<reduction<T, Map, Op>> && sizeof(work) <= max_body_bytes,
-      "cdpkit: reduce's map and op must be trivially copyable, capture no cdp::context, "
-      "and hold at most 256 bytes together.");
+  static_assert(std::is_trivially_copyable_v<reduction<Map, Op>> && sizeof(work) <= max_body_bytes,
+                "cdpkit: reduce's map and op must be trivially copyable, capture no cdp::context, "
+                "and hold at most 256 bytes together.");
   static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes,
                 "cdpkit: reduce's result must be trivially copyable and at most 256 bytes.");
   static_assert(callable_with<Map, std::size_t> && callable_with<Op, const T&, const T&>,
@@ -191,8 +190,7 @@ __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
 #pragma unroll 1
     for (unsigned owners = __ballot_sync(whole_warp, in_warp); owners != 0; owners &= owners - 1) {
       const unsigned owner = __ffs(static_cast<int>(owners)) - 1;
-      const auto lent =
-          shuffle_body(warp, body_words<reduction<T, Map, Op>>::of(work), owner).value();
+      const auto lent = shuffle_body(warp, body_words<reduction<Map, Op>>::of(work), owner).value();
       const T total = fold_in_warp<T>(lent.map, lent.op, 0,
                                       warp.from_lane(static_cast<unsigned>(count), owner));
       if (this_lane() == owner) *out = work.op(init, total);

@@ -28,7 +28,7 @@ __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind k
   const bool is_short =
       items <= (may_share ? max(shared_chunks_per_lane * arrived.size(), always_shared_chunks) : 0);
   const unsigned shared = __popc(__ballot_sync(arrived.mask, is_short && items != 0));
-  if (shared != 0 && arrived.is_last()) {
+  if (shared != 0 && arrived.across_yields().is_last()) {
     atomicAdd(&site.run->shared_copies[blockIdx.x % copy_counters].count, u64{shared});
   }
   share(site, arrived.mask, is_short ? static_cast<unsigned>(items) : 0, body);

@@ -123,7 +123,7 @@ __device__ inline void plan_batch(scheduler_step& step, unsigned chained) {
   step.settings.stream = chained != 0 ? cudaStreamTailLaunch
                          : strict     ? cudaStream_t{}
                                       : cudaStreamFireAndForget;
-  step.settings.shuffle_key = shuffle_key(step.layout.seed, state.totals.waves);
+  if (strict) step.settings.shuffle_key = shuffle_key(step.layout.seed, state.totals.waves);
 
   bool foreseen = state.wave_issued == state.wave_launches && (!strict || queues == 0);
 #pragma unroll 1
