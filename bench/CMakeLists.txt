@@ -40,6 +40,7 @@ add_executable(
   cost_cases.cu
   loop_cases.cu
   loop_raw_cdp.cu
+  pinning_cases.cu
   pipeline_cases.cu
   reduce_cases.cu
   stage_cases.cu

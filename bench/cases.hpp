@@ -43,6 +43,7 @@ std::vector<bench_case> stage_cases();
 std::vector<bench_case> bfs_cases();
 std::vector<bench_case> pipeline_cases();
 std::vector<bench_case> cost_cases();
+std::vector<bench_case> pinning_cases();
 
 struct measurement {
   double ms;

@@ -1,5 +1,9 @@
-add_subdirectory(hello)
-add_subdirectory(staging)
-add_subdirectory(bfs)
-
-add_custom_target(cdp-samples DEPENDS cdp-hello cdp-staging cdp-bfs)
+add_custom_target(cdp-samples)
+foreach(
+  sample
+  IN
+  ITEMS hello staging bfs managed pinning meminfo
+)
+  add_subdirectory(${sample})
+  add_dependencies(cdp-samples cdp-${sample})
+endforeach()

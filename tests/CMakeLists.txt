@@ -9,6 +9,11 @@ function(_cdp_add_catch_tests label)
   catch_discover_tests(cdp-${label}-tests TEST_PREFIX "${label}/" PROPERTIES ${catch_properties} LABELS ${label})
 endfunction()
 
+# Those with the hidden tag [.<tag>], which a run of the whole program leaves out. Properties follow.
+function(_cdp_add_hidden_tests label tag)
+  catch_discover_tests(cdp-${label}-tests TEST_SPEC "[${tag}]" TEST_PREFIX "${label}/" PROPERTIES ${catch_properties} LABELS ${label} ${ARGN})
+endfunction()
+
 add_subdirectory(host)
 add_subdirectory(device)
 add_subdirectory(samples)

@@ -71,7 +71,7 @@ function(_cdp_define_targets cudadevrt)
   set(kind "$<IF:$<BOOL:${chosen}>,${chosen},${CMAKE_CUDA_RUNTIME_LIBRARY_DEFAULT}>")
   target_link_libraries(
     cdp::memory
-    INTERFACE "$<IF:$<STREQUAL:${kind},SHARED>,CUDA::cudart,CUDA::cudart_static>"
+    INTERFACE "$<IF:$<STREQUAL:${kind},SHARED>,CUDA::cudart,CUDA::cudart_static>" ${CMAKE_DL_LIBS}
   )
 
   target_link_libraries(cdp::cdp INTERFACE cdp::runtime cdp::memory)

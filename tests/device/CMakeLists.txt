@@ -1,6 +1,7 @@
 _cdp_add_catch_tests(
   device
   blocks_test.cu
+  buffers_test.cu
   cub_test.cu
   executor_test.cu
   fault_test.cu
@@ -28,17 +29,8 @@ target_include_directories(cdp-device-tests PRIVATE ../../samples "${CMAKE_CURRE
 
 include(snippets.cmake)
 _cdp_extract_snippets("${PROJECT_SOURCE_DIR}/docs/guide.md" "${CMAKE_CURRENT_BINARY_DIR}/guide_snippets.cuh")
+_cdp_extract_snippets("${PROJECT_SOURCE_DIR}/docs/host-memory.md" "${CMAKE_CURRENT_BINARY_DIR}/host_memory_snippets.cuh")
 
-# For tests that are hidden from a run of the whole program. Properties follow the name.
-function(_cdp_add_hidden_test tag name)
-  add_test(NAME "device/${name}" COMMAND cdp-device-tests "[${tag}]")
-  set_tests_properties("device/${name}" PROPERTIES ${catch_properties} LABELS device ${ARGN})
-endfunction()
-
-_cdp_add_hidden_test(sticky "a fault outlives a sticky error")
-_cdp_add_hidden_test(crash "a crash in a fork is a sticky error that names the run")
-_cdp_add_hidden_test(alone "ten thousand runs leave memory as it was" RUN_SERIAL ON)
-_cdp_add_hidden_test(
-  unseen "a fault that nobody waited for is printed"
-  PASS_REGULAR_EXPRESSION "destroyed before wait.*stopped with code 3"
-)
+_cdp_add_hidden_tests(device own-process)
+_cdp_add_hidden_tests(device alone RUN_SERIAL ON)
+_cdp_add_hidden_tests(device unseen PASS_REGULAR_EXPRESSION "destroyed before wait.*stopped with code 3")

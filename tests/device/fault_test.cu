@@ -184,7 +184,7 @@ TEST_CASE_METHOD(with_gpu, "a helper can pass on its caller's line") {
   CHECK(require_fault(gpu, error_kind::user_failure, "code 1").line() == __LINE__ - 1);
 }
 
-TEST_CASE_METHOD(with_gpu, "a fault outlives a sticky error", "[.sticky]") {
+TEST_CASE_METHOD(with_gpu, "a fault outlives a sticky error", "[.own-process]") {
   gpu.run([] __device__(cdp::context ctx) {
     ctx.fail(5);
     __trap();
@@ -196,7 +196,8 @@ TEST_CASE_METHOD(with_gpu, "a fault outlives a sticky error", "[.sticky]") {
   CHECK(cdp::testing::require_fault(gpu).sticky());
 }
 
-TEST_CASE_METHOD(with_gpu, "a crash in a fork is a sticky error that names the run", "[.crash]") {
+TEST_CASE_METHOD(with_gpu, "a crash in a fork is a sticky error that names the run",
+                 "[.own-process]") {
   const auto root = [] __device__(cdp::context ctx) {
     ctx.spawn(100000, [](std::size_t i) {
       if (i == 77777) __trap();
@@ -208,6 +209,21 @@ TEST_CASE_METHOD(with_gpu, "a crash in a fork is a sticky error that names the r
   CHECK(fault.kind() == error_kind::cuda);
   CHECK(fault.line() == here.line);
   CHECK(fault.sticky());
-  CHECK_THAT(fault.what(), ContainsSubstring("the process must restart"));
+  CHECK(fault.asynchronous());
+  CHECK_THAT(fault.what(),
+             ContainsSubstring("newest first: run at fault_test.cu:" + std::to_string(here.line)) &&
+                 ContainsSubstring("the process must restart"));
   CHECK(error_of([&] { gpu.run(root); }).sticky());
+}
+
+TEST_CASE_METHOD(with_gpu,
+                 "the debugging switch throws a crash from its run and leaves a fault for wait",
+                 "[.own-process]") {
+  cdp::synchronize_launches(true);
+  gpu.run([] __device__(cdp::context ctx) { ctx.fail(1); });
+  require_fault(gpu, error_kind::user_failure, "code 1");
+
+  const auto crash = [] __device__(cdp::context ctx) { ctx.then([] { __trap(); }); };
+  CHECK_THAT(error_of([&] { gpu.run(crash, {"crash.cu", 9}); }).what(),
+             ContainsSubstring("run at crash.cu:9 failed as it ran"));
 }

@@ -1,10 +1,9 @@
 // The samples as a user runs them.
-#include <sys/wait.h>
+#include "programs.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cdp/detail/require_gpu.hpp>
-#include <cstdio>
 #include <nlohmann/json.hpp>
 
 #include "files.hpp"
@@ -13,23 +12,6 @@ using Catch::Matchers::ContainsSubstring;
 using nlohmann::json;
 
 namespace {
-
-struct outcome {
-  int status;
-  std::string output;  // With standard error.
-};
-
-outcome run(const std::string& command) {
-  // NOLINTNEXTLINE(bugprone-command-processor): the commands are the tests' own.
-  std::FILE* pipe = popen(("'" CDP_SAMPLE_DIR "'/" + command + " 2>&1").c_str(), "r");
-  REQUIRE(pipe != nullptr);
-  std::string output;
-  for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe)) {
-    output += static_cast<char>(letter);
-  }
-  const int status = pclose(pipe);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output};
-}
 
 json result_of(const std::string& command) {
   const outcome ran = run(command + " --json");
@@ -114,8 +96,26 @@ TEST_CASE("cdp-staging stages a message both ways") {
   CHECK(result.at("cdpkit") == "matches");
 }
 
+TEST_CASE("cdp-managed sums its squares") {
+  // The squares of 0 to 47, and of 1 to 48.
+  CHECK(verified_result_of("cdp-managed --turns 2").at("sum") == 35720 + 38024);
+  CHECK(verified_result_of("cdp-managed").at("turns") == 1000);
+}
+
+TEST_CASE("cdp-pinning pins over 1 GiB in two segments") {
+  const json result = verified_result_of("cdp-pinning");
+  CHECK(result.at("segments") == 2);
+  CHECK(result.at("pinned_bytes") == result.at("bytes"));
+  CHECK(verified_result_of("cdp-pinning --mib 0").at("segments") == 0);
+}
+
+TEST_CASE("cdp-meminfo ends its loop") {
+  CHECK(verified_result_of("cdp-meminfo --turns 1000").at("sum") == 500500);
+}
+
 TEST_CASE("each sample says when nothing ran on a GPU") {
-  const std::string sample = GENERATE("cdp-hello", "cdp-staging", "cdp-bfs");
+  const std::string sample = GENERATE("cdp-hello", "cdp-staging", "cdp-bfs", "cdp-managed",
+                                      "cdp-pinning --mib 1", "cdp-meminfo");
   const outcome reference = run(sample + " --reference");
   CHECK(reference.status == 0);
   CHECK_THAT(reference.output, ContainsSubstring("nothing ran on a GPU"));

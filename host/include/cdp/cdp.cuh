@@ -1,4 +1,4 @@
-// All of cdpkit but its test harness: the device library, the executor and errors.
+// All of cdpkit but its test harness: the device library, the executor, memory and errors.
 #pragma once
 
 #include <cdp/device.cuh>

@@ -8,6 +8,18 @@
 
 namespace cdp {
 
+namespace detail {
+
+constexpr const char* no_gpu_remedy =
+    "It needs an NVIDIA GPU and its driver: see cdp::why_no_gpu().";
+
+CDP_DETAIL_COLD inline std::string no_such_gpu_text(int device, int count) {
+  return "There is no GPU " + std::to_string(device) + ": CUDA sees " + std::to_string(count) +
+         ", numbered from 0.";
+}
+
+}  // namespace detail
+
 /// Why GPU number `device` cannot be used, as a sentence, or nothing if it can.
 /// Creates no context and throws no cdp::error.
 inline std::optional<std::string> why_no_gpu(int device = 0) {
@@ -21,10 +33,7 @@ inline std::optional<std::string> why_no_gpu(int device = 0) {
     }
     return "CUDA found no usable GPU: " + detail::status_text(status) + ".";
   }
-  if (device < 0 || device >= count) {
-    return "There is no GPU " + std::to_string(device) + ": CUDA sees " + std::to_string(count) +
-           ", numbered from 0.";
-  }
+  if (device < 0 || device >= count) return detail::no_such_gpu_text(device, count);
   return std::nullopt;
 }
 

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <cdp/detail/cold.hpp>
+#include <cdp/detail/launch_log.hpp>
 #include <cdp/source_location.hpp>
 #include <cstdint>
 #include <stdexcept>
@@ -54,19 +54,16 @@ inline bool is_sticky(cudaError_t status) {
   return false;
 }
 
-CDP_DETAIL_COLD inline std::string status_text(cudaError_t status) {
-  return std::string(cudaGetErrorName(status)) + " (" + cudaGetErrorString(status) + ")";
+/// Those that work on the GPU causes, and whichever call comes next reports.
+inline bool is_asynchronous(cudaError_t status) {
+  return is_sticky(status) || status == cudaErrorECCUncorrectable ||
+         status == cudaErrorNvlinkUncorrectable;
 }
 
 CDP_DETAIL_COLD inline std::string sticky_advice(cudaError_t status) {
   if (!is_sticky(status)) return "";
   return " This error is sticky: the process must restart before it can use CUDA again. Run it "
          "under compute-sanitizer to find the kernel and the line.";
-}
-
-CDP_DETAIL_COLD inline std::string place_text(source_location where) {
-  const std::string path = where.file;
-  return path.substr(path.find_last_of("/\\") + 1) + ":" + std::to_string(where.line);
 }
 
 }  // namespace detail
@@ -86,6 +83,11 @@ class error : public std::runtime_error {
   /// Whether the CUDA context is lost. If not, an executor can run again.
   [[nodiscard]] bool sticky() const noexcept { return detail::is_sticky(facts_.status); }
 
+  /// Whether `status()` arose in work on the GPU. If so, the call that threw only reported it.
+  [[nodiscard]] bool asynchronous() const noexcept {
+    return detail::is_asynchronous(facts_.status);
+  }
+
   /// The call that failed, on the host or on the device.
   [[nodiscard]] const char* file() const noexcept { return facts_.file; }
   [[nodiscard]] int line() const noexcept { return facts_.line; }
@@ -102,22 +104,52 @@ class error : public std::runtime_error {
 
 namespace detail {
 
-[[noreturn]] CDP_DETAIL_COLD inline void throw_status(cudaError_t status, const std::string& action,
-                                                      source_location where,
-                                                      const std::string& remedy = "") {
+[[noreturn]] CDP_DETAIL_COLD inline void throw_bad_argument(const std::string& subject,
+                                                            source_location where,
+                                                            const std::string& problem) {
+  throw error(subject + " at " + place_text(where) + " " + problem,
+              facts_at(error_kind::bad_argument, where));
+}
+
+[[noreturn]] CDP_DETAIL_COLD inline void throw_cuda(cudaError_t status, source_location where,
+                                                    const std::string& message) {
   cudaGetLastError();  // Reported here, so it must not be blamed on a later call as well.
   error_facts facts = facts_at(error_kind::cuda, where);
   facts.status = status;
-  throw error(action + " at " + place_text(where) + " failed with " + status_text(status) + "." +
-                  (is_sticky(status) || remedy.empty() ? sticky_advice(status) : " " + remedy),
-              facts);
+  throw error(message, facts);
+}
+
+/// `remedy` is for an error that is the call's own.
+[[noreturn]] CDP_DETAIL_COLD inline void throw_status(cudaError_t status, const std::string& action,
+                                                      source_location where,
+                                                      const std::string& remedy = "") {
+  std::string message = action + " at " + place_text(where);
+  if (is_asynchronous(status)) {
+    message += " met " + status_text(status) +
+               ", which is not its own error: earlier work on the GPU failed. ";
+    message += launch_log::of_process().text();
+    message += synchronizes_launches()
+                   ? " Launches are synchronised, so look first at work that was started otherwise."
+                   : " Set CDP_SYNC_LAUNCHES=1 to find the launch.";
+    message += sticky_advice(status);
+  } else {
+    message += " failed with " + status_text(status) + ": its own error, and not sticky.";
+    if (!remedy.empty()) message += " " + remedy;
+  }
+  throw_cuda(status, where, message);
+}
+
+inline void require(cudaError_t status, const char* action, source_location where,
+                    const char* remedy = "") {
+  if (status != cudaSuccess) throw_status(status, action, where, remedy);
 }
 
 }  // namespace detail
 
-/// Throws cdp::error unless `status` is `cudaSuccess`.
+/// Throws cdp::error unless `status` is `cudaSuccess`. The message says whether that is the call's
+/// own error or one of earlier work, and CUDA's last error is cleared.
 inline void check(cudaError_t status, source_location where = source_location::current()) {
-  if (status != cudaSuccess) detail::throw_status(status, "a CUDA call", where);
+  detail::require(status, "a CUDA call", where);
 }
 
 }  // namespace cdp

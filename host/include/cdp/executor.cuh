@@ -59,7 +59,8 @@ class executor {
   }
 
   /// Starts a run whose root is `kernel(ctx, arguments...)`. Throws cdp::error on a bad shape.
-  /// A pointer parameter also takes a Thrust pointer, iterator or device container.
+  /// A pointer parameter also takes any of cdpkit's buffers, or a Thrust pointer, iterator or
+  /// device container.
   template <class... Parameters, class... Arguments>
   __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape,
                                   Arguments&&... arguments) {

@@ -3,7 +3,8 @@
 #include <cuda_runtime_api.h>
 
 #include <cdp/copy_engine.hpp>
-#include <cdp/detail/raw_pointer.hpp>
+#include <cdp/detail/executor_needs.hpp>
+#include <cdp/detail/host_arguments.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,16 +13,17 @@ namespace cdp {
 
 /// Set the members by name: later releases add more.
 struct executor_options {
-  /// Device memory for pending tasks, `allocate`, `scratch` and CUB, from 256 KiB to 256 GiB.
-  std::size_t workspace_bytes = std::size_t{256} << 20;
+  /// Device memory for pending tasks, `allocate`, `scratch` and CUB, from 256 KiB to 256 GiB. The
+  /// default is 256 MiB.
+  std::size_t workspace_bytes = detail::default_workspace_bytes;
 
   /// Where runs go unless `on` says otherwise. Unset, the executor creates a stream, which is
   /// ordered with the legacy default stream.
   std::optional<cudaStream_t> stream;
 
-  /// `workspace_bytes` of the caller's device memory, as a pointer or a Thrust pointer or
-  /// container. It is the executor's alone until that is destroyed. Unset, the executor allocates
-  /// its own.
+  /// `workspace_bytes` of the caller's device memory, as a pointer, a cdp::device_buffer, or a
+  /// Thrust pointer or container. It is the executor's alone until that is destroyed. Unset, the
+  /// executor allocates its own.
   detail::any_device_pointer workspace;
 
   /// For every copy and fill, unless `context::with_engine` says otherwise.

@@ -9,30 +9,9 @@ namespace cdp {
 
 namespace detail {
 
+static_assert(batch_slots < executor_pool_slots);
+
 struct no_input {};
-
-template <class T>
-struct same_type {
-  using type = T;
-};
-
-/// Arguments convert to the kernel's parameters, as in any call. Unlike <<<>>>, this returns the
-/// launch's own status, whatever error an earlier call has left behind.
-///
-/// A shared library has its own kernels, and often its own CUDA runtime, which knows no others. The
-/// dynamic linker would give all libraries one copy of an inline function, so this one is static,
-/// and those that pass it a kernel that their own type does not name are forced inline.
-template <class... Parameters>
-static cudaError_t launch_from_host(void (*kernel)(Parameters...), const shape& given,
-                                    cudaStream_t stream,
-                                    const typename same_type<Parameters>::type&... values) {
-  void* addresses[] = {const_cast<void*>(static_cast<const void*>(&values))...};
-  const cudaError_t status =
-      cudaLaunchKernel(reinterpret_cast<const void*>(kernel), given.grid(), given.block(),
-                       addresses, given.shared_bytes(), stream);
-  if (status != cudaSuccess) cudaGetLastError();
-  return status;
-}
 
 }  // namespace detail
 
@@ -107,16 +86,12 @@ class run_request {
     if (found.what != detail::cause::none) {
       throw detail::to_error(found, detail::verb::run_kernel, shape.where());
     }
-    const detail::device_scope scope(channel_->device());
-    cudaError_t status = begin(shape.where());
     if constexpr (sizeof...(Arguments) == sizeof...(Parameters)) {
-      if (status == cudaSuccess && !shape.covers_nothing()) {
-        status = detail::launch_from_host(
-            kernel, shape, stream_, context({channel_->state(), channel_->mode()}),
-            detail::host_parameter<Parameters>(std::forward<Arguments>(arguments))...);
-      }
+      const detail::device_scope scope(channel_->device());
+      run_checked_kernel(
+          kernel, shape,
+          detail::lent(std::forward<Arguments>(arguments), stream_, shape.where())...);
     }
-    end(status, detail::verb::run_kernel, shape.where());
   }
 
  private:
@@ -126,6 +101,19 @@ class run_request {
 
   run_request(detail::run_channel& channel, cudaStream_t stream, const Input& input)
       : channel_(&channel), stream_(stream), input_(input) {}
+
+  /// Apart, so that views of managed buffers last until the scheduler too is in the stream.
+  template <class... Parameters, class... Arguments>
+  __forceinline__ void run_checked_kernel(void (*kernel)(context, Parameters...),
+                                          const shape& shape, Arguments&&... arguments) const {
+    cudaError_t status = begin(shape.where());
+    if (status == cudaSuccess && !shape.covers_nothing()) {
+      status = detail::launch_from_host(
+          kernel, shape, stream_, context({channel_->state(), channel_->mode()}),
+          detail::host_parameter<Parameters>(std::forward<Arguments>(arguments))...);
+    }
+    end(status, detail::verb::run_kernel, shape.where());
+  }
 
   /// Launches one of the library's kernels, which all take the run's state first.
   template <class Kernel, class... Arguments>

@@ -43,11 +43,6 @@ inline const char* name_of(verb called) {
   return "a verb";
 }
 
-CDP_DETAIL_COLD inline std::string size_text(std::size_t bytes) {
-  return bytes % mebibyte == 0 ? std::to_string(bytes / mebibyte) + " MiB"
-                               : std::to_string(bytes) + " bytes";
-}
-
 struct explanation {
   error_kind kind;
   std::string text;

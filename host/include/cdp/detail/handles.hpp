@@ -8,17 +8,24 @@
 
 namespace cdp::detail {
 
+/// For a destructor, which cannot report a failure, and must not leave it for another call to be
+/// blamed. A sticky error comes again by itself.
+inline void ignore(cudaError_t status) noexcept {
+  if (status != cudaSuccess) cudaGetLastError();
+}
+
 template <class Handle, cudaError_t(CUDARTAPI* Release)(Handle)>
 class owned {
  public:
   owned() = default;
   owned(owned&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
   owned& operator=(owned&& other) noexcept {
-    std::swap(handle_, other.handle_);
+    owned taken(std::move(other));
+    std::swap(handle_, taken.handle_);
     return *this;
   }
   ~owned() {
-    if (handle_ != nullptr) Release(handle_);
+    if (handle_ != nullptr) ignore(Release(handle_));
   }
 
   [[nodiscard]] Handle get() const { return handle_; }
@@ -50,12 +57,22 @@ class device_scope {
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
   ~device_scope() {
-    if (switched_) cudaSetDevice(previous_);
+    if (switched_) ignore(cudaSetDevice(previous_));
   }
 
  private:
   int previous_;
   bool switched_;
 };
+
+/// For a destructor.
+inline void wait_for_device(int device) noexcept {
+  try {
+    const device_scope scope(device);
+    ignore(cudaDeviceSynchronize());
+  } catch (const std::exception&) {
+    ignore(cudaDeviceSynchronize());
+  }
+}
 
 }  // namespace cdp::detail

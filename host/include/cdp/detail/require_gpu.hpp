@@ -3,8 +3,6 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <cdp/devices.hpp>
-#include <cstdlib>
-#include <string_view>
 
 namespace cdp::testing {
 
@@ -13,9 +11,7 @@ namespace cdp::testing {
 inline void require_gpu() {
   const std::optional<std::string> reason = why_no_gpu();
   if (!reason) return;
-  const char* setting = std::getenv("CDP_REQUIRE_GPU");
-  const std::string_view required = setting == nullptr ? "" : setting;
-  if (!required.empty() && required != "0") FAIL("CDP_REQUIRE_GPU is set. " << *reason);
+  if (detail::is_switched_on("CDP_REQUIRE_GPU")) FAIL("CDP_REQUIRE_GPU is set. " << *reason);
   SKIP(*reason);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <cdp/detail/host_launch.hpp>
 #include <cdp/detail/workspace.hpp>
 #include <chrono>
 #include <cstdio>
@@ -12,31 +13,29 @@ namespace cdp::detail {
 
 /// `driver` is as cudaDriverGetVersion gives it.
 CDP_DETAIL_COLD inline void check_driver_can_capture(int driver, source_location where) {
-  if (driver >= 12080) return;
-  throw error("the run at " + place_text(where) +
-                  " is being captured in a CUDA graph, but the driver is "
-                  "for CUDA " +
-                  std::to_string(driver / 1000) + "." + std::to_string(driver % 1000 / 10) +
-                  ", and tail launches in graphs need 12.8. Update the driver, or start the run "
-                  "outside the capture.",
-              facts_at(error_kind::bad_argument, where));
+  if (driver >= least_driver_for_graphs) return;
+  throw_bad_argument("the run", where,
+                     "is being captured in a CUDA graph, but the driver is for CUDA " +
+                         version_text(driver) +
+                         ", and tail launches in graphs need 12.8. Update the driver, or start the "
+                         "run outside the capture.");
 }
 
 class run_channel {
  public:
   run_channel(const executor_options& options, source_location where)
       : workspace_(options, where), layout_(workspace_.plan()) {
-    const auto require = [where](cudaError_t status) { require_for_executor(status, where); };
-    require(cudaHostAlloc(pinned_.out(), sizeof(mailbox), cudaHostAllocMapped));
-    require(cudaEventCreateWithFlags(run_ended_.out(), cudaEventDisableTiming));
+    const auto need = [where](cudaError_t status) { require_for_executor(status, where); };
+    need(cudaHostAlloc(pinned_.out(), sizeof(mailbox), cudaHostAllocMapped));
+    need(cudaEventCreateWithFlags(run_ended_.out(), cudaEventDisableTiming));
     // A blocking stream, so that set-up done in the default stream (as Thrust's is) comes first.
-    if (!options.stream) require(cudaStreamCreate(own_stream_.out()));
+    if (!options.stream) need(cudaStreamCreate(own_stream_.out()));
     stream_ = options.stream.value_or(own_stream_.get());
 
     void* mapped = nullptr;
-    require(cudaHostGetDevicePointer(&mapped, pinned_.get(), 0));
+    need(cudaHostGetDevicePointer(&mapped, pinned_.get(), 0));
     int multiprocessors = 0;
-    require(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device()));
+    need(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device()));
     layout_.host = static_cast<mailbox*>(mapped);
     layout_.multiprocessors = multiprocessors;
     layout_.mode = {options.engine, options.strict};
@@ -74,12 +73,13 @@ class run_channel {
   /// Makes `stream` ready for a run's first kernel, and says whether that must be
   /// `reset_workspace`. `end_run` must follow, even if a launch fails.
   bool begin_run(cudaStream_t stream, source_location where) {
-    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    check(cudaStreamIsCapturing(stream, &capture), where);
-    is_capturing_ = capture != cudaStreamCaptureStatusNone;
+    is_capturing_ = is_being_captured(stream, "the run", where);
     // One flag serves all runs, so those that it is meant for must end before it is lowered.
     if (flag(inbox().cancelled) != 0 && !is_capturing_) wait();
-    throw_any_fault(cudaSuccess);
+    is_synchronous_ = synchronizes_launches() && !is_capturing_;
+    const cudaError_t earlier = is_synchronous_ ? cudaDeviceSynchronize() : cudaSuccess;
+    throw_any_fault(earlier);
+    require(earlier, "the run", where);
     last_run_ = where;
 
     if (is_capturing_) {
@@ -106,7 +106,11 @@ class run_channel {
     const cudaError_t recorded = cudaEventRecordWithFlags(
         run_ended_.get(), stream, is_capturing_ ? cudaEventRecordExternal : cudaEventRecordDefault);
     if (status == cudaSuccess) status = recorded;
-    if (status == cudaSuccess) return;
+    if (status == cudaSuccess) {
+      launch_log::of_process().note(name_of(called), where);
+      if (is_synchronous_) wait_for_culprit(called, where);
+      return;
+    }
     if (!is_capturing_) {
       // Earlier runs may yet fault, and their report must be taken before the workspace is cleared.
       const cudaError_t earlier = cudaEventSynchronize(run_ended_.get());
@@ -114,8 +118,7 @@ class run_channel {
       throw_any_fault(earlier);
       request_clearing();
     }
-    throw_status(status, name_of(called), where,
-                 "Check the kernel's shape, and that it is built for this GPU's architecture.");
+    throw_status(status, name_of(called), where, launch_remedy);
   }
 
   void cancel() noexcept { flag(inbox().cancelled) = 1; }
@@ -165,7 +168,16 @@ class run_channel {
 
   void report(cudaError_t status) {
     throw_any_fault(status);
-    if (status != cudaSuccess) throw_status(status, "the run started", last_run_);
+    require(status, "waiting for the run started", last_run_);
+  }
+
+  /// A fault alone names its own line, so it is left for `wait`, as when launches are not waited
+  /// for.
+  void wait_for_culprit(verb called, source_location where) {
+    const cudaError_t status = cudaEventSynchronize(run_ended_.get());
+    if (status == cudaSuccess) return;
+    throw_any_fault(status);
+    throw_culprit(status, name_of(called), where);
   }
 
   void throw_any_fault(cudaError_t stream_status) {
@@ -188,6 +200,7 @@ class run_channel {
   cudaStream_t stream_ = nullptr;
   bool must_reset_ = false;
   bool is_capturing_ = false;
+  bool is_synchronous_ = false;
   bool has_graphs_ = false;  // Whose replays the executor does not see.
   bool last_run_at_home_ = false;
   u64 runs_begun_ = 0;  // Since the workspace was cleared.

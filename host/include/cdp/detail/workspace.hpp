@@ -4,14 +4,14 @@
 #include <cdp/detail/fault_text.hpp>
 #include <cdp/detail/handles.hpp>
 #include <cdp/detail/workspace_plan.hpp>
+#include <cdp/devices.hpp>
 #include <cdp/executor_options.hpp>
 
 namespace cdp::detail {
 
 [[noreturn]] CDP_DETAIL_COLD inline void throw_bad_option(source_location where,
                                                           const std::string& text) {
-  throw error("the executor at " + place_text(where) + " " + text,
-              facts_at(error_kind::bad_argument, where));
+  throw_bad_argument("the executor", where, text);
 }
 
 inline void require_for_executor(cudaError_t status, source_location where,
@@ -28,8 +28,7 @@ class workspace {
                        "asks for a workspace of " + size_text(bytes_) +
                            ". Set executor_options::workspace_bytes between 256 KiB and 256 GiB.");
     }
-    require_for_executor(cudaGetDevice(&device_), where,
-                         "It needs an NVIDIA GPU and its driver: see cdp::why_no_gpu().");
+    require_for_executor(cudaGetDevice(&device_), where, no_gpu_remedy);
     if (memory_ != nullptr) {
       check_callers(options.workspace.known_bytes(), where);
       return;

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cdp/detail/run_state.hpp>
+#include <cdp/detail/text.hpp>
 #include <cstddef>
 
 namespace cdp::detail {
 
-constexpr std::size_t mebibyte = std::size_t{1} << 20;
 constexpr std::size_t min_workspace_bytes = mebibyte / 4;
 constexpr std::size_t max_workspace_bytes = std::size_t{1} << 38;
 

@@ -54,3 +54,9 @@ void bad_runs(cdp::executor& gpu, cdp::executor_options& options) {
   gpu.run_kernel(root, {1, 1}, std::vector<int>(1));
   options.workspace = thrust::device_vector<char>(1);
 }
+
+void bad_memory(cdp::device_buffer<int>& numbers) {
+  const cdp::device_buffer<not_trivial> others(1);
+  (void)numbers.begin();
+  cdp::launch_kernel(child<int>, {1, 1}, nullptr);
+}

@@ -1,0 +1,63 @@
+#include <cdp/cdp.cuh>
+#include <memory>
+
+#include "facts.hpp"
+
+namespace doctor {
+namespace {
+
+constexpr unsigned words = 1U << 18;
+
+__global__ void child(const unsigned* staged, unsigned* doubled) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  doubled[i] = 2 * staged[i];
+}
+
+__global__ void parent(cdp::context ctx, const unsigned* source, unsigned* staged,
+                       unsigned* doubled) {
+  ctx.with_engine(cdp::copy_engine::runtime).stage(staged, source, words * sizeof(unsigned));
+  ctx.then_launch(child, cdp::cover(words, 256), staged, doubled);
+}
+
+cdp::executor_options small_workspace() {
+  cdp::executor_options options;
+  options.workspace_bytes = std::size_t{1} << 20;
+  return options;
+}
+
+struct trial {
+  cdp::pinned_buffer<unsigned> host{words};
+  cdp::device_buffer<unsigned> source{words};
+  cdp::device_buffer<unsigned> staged{words};
+  cdp::executor gpu{small_workspace()};
+};
+
+}  // namespace
+
+trial_result run_trial() {
+  auto own = std::make_unique<trial>();
+  for (unsigned i = 0; i < words; ++i) own->host[i] = i + 1;
+  cdp::check(cudaMemcpy(own->source.data(), own->host.data(), own->host.size_bytes(),
+                        cudaMemcpyHostToDevice));
+  cdp::check(cudaMemset(own->staged.data(), 0, own->staged.size_bytes()));
+  own->gpu.run_kernel(parent, {1, 1}, own->source, own->staged, own->host);
+
+  if (!own->gpu.wait_for(std::chrono::seconds(30))) {
+    [[maybe_unused]] const trial* leaked = own.release();  // Its destructors would wait for ever.
+    return {"it did not end in 30 seconds.", true};
+  }
+  for (unsigned i = 0; i < words; ++i) {
+    if (own->host[i] != 2 * (i + 1)) return {"word " + std::to_string(i) + " came back wrong."};
+  }
+  return {};
+}
+
+std::vector<int> compiled_architectures() {
+#if defined(__CUDA_ARCH_LIST__)
+  return {__CUDA_ARCH_LIST__};
+#else
+  return {0};
+#endif
+}
+
+}  // namespace doctor

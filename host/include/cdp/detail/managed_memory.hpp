@@ -1,0 +1,123 @@
+// One managed allocation, and whose turn it is to use it.
+//
+// On a GPU without concurrent managed access, the host may touch only memory that is attached to
+// it, or to an idle stream. So the memory is attached to the host from the start, and a device view
+// puts two attachments around its work: to its stream, and back. An event after them is all that
+// the host waits for. No stream handle outlives a view, so the stream may be destroyed.
+#pragma once
+
+#include <cdp/detail/buffer.hpp>
+#include <cdp/detail/host_launch.hpp>
+
+namespace cdp::detail {
+
+class managed_memory {
+ public:
+  static constexpr const char* name = "managed_buffer";
+
+  managed_memory(std::size_t bytes, source_location where) {
+    int concurrent = 0;
+    cudaError_t status = cudaGetDevice(&device_);
+    if (status == cudaSuccess) {
+      status = cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, device_);
+    }
+    // Attached to the host on any GPU: another one of the machine may lack concurrent access.
+    if (status == cudaSuccess) status = cudaMallocManaged(memory_.out(), bytes, cudaMemAttachHost);
+    if (status == cudaSuccess) {
+      status = cudaEventCreateWithFlags(returned_.out(), cudaEventDisableTiming);
+    }
+    if (status != cudaSuccess) throw_unallocated(status, name, bytes, where);
+    attaches_ = concurrent == 0;
+  }
+
+  [[nodiscard]] void* data() const { return memory_.get(); }
+
+  void open_on_host(source_location where) {
+    constexpr const char* call = "on_host";
+    if (device_views_ != 0) throw_in_use(call, where, "a device view");
+    recover(call, where);
+    if (is_away_) require(cudaEventSynchronize(returned_.get()), call, where);
+    is_away_ = false;
+    if (host_views_++ == 0) opened_at_ = where;
+  }
+
+  void close_on_host() noexcept { --host_views_; }
+
+  void open_on_device(cudaStream_t stream, source_location where) {
+    constexpr const char* call = "on_device";
+    if (host_views_ != 0) throw_in_use(call, where, "a host view");
+    if (device_views_ != 0 && stream != stream_) {
+      throw_in_use(call, where, "a view for another stream");
+    }
+    if (device_views_ == 0) send_to(stream, call, where);
+    ++device_views_;
+  }
+
+  void close_on_device() noexcept {
+    if (--device_views_ != 0) return;
+    try {
+      const device_scope scope(device_);
+      if (attaches_) check(cudaStreamAttachMemAsync(stream_, data(), 0, cudaMemAttachHost));
+      check(cudaEventRecord(returned_.get(), stream_));
+    } catch (const std::exception&) {
+      is_astray_ = true;
+    }
+  }
+
+ private:
+  void send_to(cudaStream_t stream, const char* call, source_location where) {
+    if (is_being_captured(stream, call, where)) {
+      throw_bad_argument(call, where,
+                         "is for a stream that is being captured, and a managed_buffer cannot see "
+                         "a graph's launches. Open a device view before the capture, and keep it "
+                         "until the last launch.");
+    }
+    recover(call, where);
+    if (is_away_) require(cudaStreamWaitEvent(stream, returned_.get(), 0), call, where);
+    // The view's end cannot throw, so its record is tried now: it fails on another GPU's stream.
+    require(cudaEventRecord(returned_.get(), stream), call, where,
+            "Give a live stream of the GPU that was current when the managed_buffer was made.");
+    is_away_ = true;
+    if (attaches_) {
+      // CUDA refuses to attach to the legacy default stream alone.
+      const bool is_default = stream == nullptr || stream == cudaStreamLegacy;
+      require(cudaStreamAttachMemAsync(stream, data(), 0,
+                                       is_default ? cudaMemAttachGlobal : cudaMemAttachSingle),
+              call, where);
+    }
+    stream_ = stream;
+    opened_at_ = where;
+  }
+
+  /// Once a view has failed to mark its end, only the whole GPU can tell that its work is done.
+  void recover(const char* call, source_location where) {
+    if (!is_astray_) return;
+    const device_scope scope(device_);
+    require(cudaDeviceSynchronize(), call, where);
+    if (attaches_) {
+      require(cudaStreamAttachMemAsync(nullptr, data(), 0, cudaMemAttachHost), call, where);
+      require(cudaStreamSynchronize(nullptr), call, where);
+    }
+    is_astray_ = false;
+  }
+
+  [[noreturn]] CDP_DETAIL_COLD void throw_in_use(const char* call, source_location where,
+                                                 const std::string& holder) const {
+    throw_bad_argument(call, where,
+                       "found the managed_buffer in use by " + holder + ", opened at " +
+                           place_text(opened_at_) + ". End that view's scope first.");
+  }
+
+  owned_device_memory memory_;
+  owned_event returned_;
+  int device_ = 0;
+  bool attaches_ = false;
+  bool is_away_ = false;  // The host has yet to wait for `returned_`.
+  bool is_astray_ = false;
+  std::size_t host_views_ = 0;
+  std::size_t device_views_ = 0;
+  cudaStream_t stream_ = nullptr;  // Of the open device views.
+  source_location opened_at_;
+};
+
+}  // namespace cdp::detail

@@ -1,0 +1,27 @@
+// Runs the built programs as a user would.
+#pragma once
+
+#include <sys/wait.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <cstdio>
+#include <string>
+
+struct outcome {
+  int status;
+  std::string output;  // With standard error.
+};
+
+/// `environment` is as in `NAME=value`.
+inline outcome run(const std::string& command, const std::string& environment = "") {
+  // NOLINTNEXTLINE(bugprone-command-processor): the commands are the tests' own.
+  std::FILE* pipe =
+      popen((environment + " '" CDP_SAMPLE_DIR "'/" + command + " 2>&1").c_str(), "r");
+  REQUIRE(pipe != nullptr);
+  std::string output;
+  for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe)) {
+    output += static_cast<char>(letter);
+  }
+  const int status = pclose(pipe);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output};
+}
