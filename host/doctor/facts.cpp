@@ -77,7 +77,7 @@ gpu_facts examine(int number) {
 machine_facts gather_facts(std::optional<int> only_gpu) {
   machine_facts machine;
   cudaDriverGetVersion(&machine.driver);  // Where this fails, 0 is the answer.
-  machine.runtime = CUDART_VERSION;
+  if (cudaRuntimeGetVersion(&machine.runtime) != cudaSuccess) machine.runtime = CUDART_VERSION;
   machine.architectures = built_architectures();
   machine.linux_release = cdp::detail::linux_release();
   if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) machine.visible_devices = visible;

@@ -38,14 +38,18 @@ __global__ void padded(unsigned* count, padding<Size> /*unused*/) {
   atomicAdd(count, 1U);
 }
 
-constexpr int shape_line = __LINE__ + 4;
+constexpr int shape_line = __LINE__ + 3;
+template <int Size>
+__device__ __noinline__ void use_two_queues(cdp::context ctx, unsigned* count, int queues) {
+  const cdp::shape one{1, 1};
+  if (2 * Size < queues) ctx.launch(padded<Size>, one, count, padding<Size>{});
+  if (2 * Size + 1 < queues) ctx.then_launch(padded<Size>, one, count, padding<Size>{});
+}
+
 template <int... Sizes>
 __device__ void use_queues(cdp::context ctx, unsigned* count, int queues,
                            std::integer_sequence<int, Sizes...> /*sizes*/) {
-  const cdp::shape one{1, 1};
-  ((2 * Sizes < queues ? ctx.launch(padded<Sizes>, one, count, padding<Sizes>{}) : void()), ...);
-  ((2 * Sizes + 1 < queues ? ctx.then_launch(padded<Sizes>, one, count, padding<Sizes>{}) : void()),
-   ...);
+  (use_two_queues<Sizes>(ctx, count, queues), ...);
 }
 
 __global__ void use_some_queues(cdp::context ctx, unsigned* count, int queues) {

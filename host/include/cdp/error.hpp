@@ -139,9 +139,15 @@ namespace detail {
   throw_cuda(status, where, message);
 }
 
+/// So that no caller of `require` holds the code that makes strings.
+[[noreturn]] CDP_DETAIL_COLD inline void throw_required(cudaError_t status, const char* action,
+                                                        source_location where, const char* remedy) {
+  throw_status(status, action, where, remedy);
+}
+
 inline void require(cudaError_t status, const char* action, source_location where,
                     const char* remedy = "") {
-  if (status != cudaSuccess) throw_status(status, action, where, remedy);
+  if (status != cudaSuccess) throw_required(status, action, where, remedy);
 }
 
 }  // namespace detail

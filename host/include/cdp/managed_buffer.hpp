@@ -36,6 +36,10 @@ class managed_view {
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
 
  private:
+  friend void check_stream(const managed_view& view, cudaStream_t stream, source_location where) {
+    if (view.memory_) view.memory_->check_stream(stream, where);
+  }
+
   std::shared_ptr<managed_memory> memory_;
   std::size_t size_;
 };
@@ -62,7 +66,7 @@ class host_view : public detail::managed_view<T, &detail::managed_memory::close_
 /// its scope. The scope's end does not wait.
 template <class T>
 class device_view : public detail::managed_view<T, &detail::managed_memory::close_on_device>,
-                    detail::device_range {
+                    detail::bound_to_stream {
  public:
   /// These are `thrust::device_ptr`, and need <cdp/thrust.cuh>.
   [[nodiscard]] auto begin() const& { return detail::as_device_iterator(this->data()); }

@@ -21,7 +21,7 @@ constexpr bool is_host_container<
 /// and halves one that is refused, down to 1 MiB. CUDA refuses a copy that runs over a segment's
 /// end, so use the copies here, which are split there.
 ///
-/// The memory must outlive the region. For one host thread at a time. Move-only. The destructor
+/// The memory must outlive the region. Several threads may copy at once. Move-only. The destructor
 /// waits for the GPUs that it copied on, and never throws.
 class pinned_region {
  public:
@@ -53,7 +53,9 @@ class pinned_region {
   }
 
   ~pinned_region() {
-    for (const int device : copied_on_) detail::wait_for_device(device);
+    for (int device = 0; device < most_devices; ++device) {
+      if ((copied_on_ >> device & 1) != 0) detail::wait_for_device(device);
+    }
   }
 
   /// Copies `bytes` from `offset` in the region to the start of `destination`, and waits. That is a
@@ -126,7 +128,7 @@ class pinned_region {
 
   void swap(pinned_region& other) noexcept {
     std::swap(segments_, other.segments_);
-    copied_on_.swap(other.copied_on_);
+    copied_on_ = other.copied_on_.exchange(copied_on_);
   }
 
   CDP_DETAIL_COLD void check_copy(const device_side& device, std::size_t offset, std::size_t bytes,
@@ -152,7 +154,7 @@ class pinned_region {
   void copy(const device_side& device, std::size_t offset, std::size_t bytes, cudaStream_t stream,
             source_location where) const {
     check_copy(device, offset, bytes, where);
-    if (bytes != 0) note_device(detail::current_device());
+    if (bytes != 0) copied_on_ |= std::uint64_t{1} << detail::current_device() % most_devices;
     for (std::size_t done = 0; done < bytes;) {
       const std::size_t at = offset + done;
       const std::size_t to_edge = segment_end(at) - at;
@@ -168,15 +170,10 @@ class pinned_region {
     }
   }
 
-  void note_device(int device) const {
-    for (const int known : copied_on_) {
-      if (known == device) return;
-    }
-    copied_on_.push_back(device);
-  }
+  static constexpr int most_devices = 64;
 
   detail::pinned_segments segments_;
-  mutable std::vector<int> copied_on_;
+  mutable std::atomic<std::uint64_t> copied_on_{0};  // A bit for each GPU.
 };
 
 }  // namespace cdp

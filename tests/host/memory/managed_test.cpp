@@ -119,6 +119,8 @@ TEST_CASE_METHOD(on_both_kinds, "views out of turn are refused with the place of
     require_error(error_kind::bad_argument, "a device view" + opened,
                   [&] { check_all(values, 2); });
     require_error(error_kind::bad_argument, "a view for another stream" + opened, launch);
+    require_error(error_kind::bad_argument, "was given a device view for another stream",
+                  [&] { cdp::launch_kernel(add, {1, 1}, nullptr, device, 1, 1); });
   }
   launch();
   check_all(values, 3);

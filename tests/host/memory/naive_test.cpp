@@ -105,6 +105,31 @@ TEST_CASE_METHOD(with_runtime, "a host's limit is named and never the GPU's memo
   CHECK(model::live_resources() == 0);
 }
 
+TEST_CASE_METHOD(with_runtime, "a pinned buffer too large for Linux 6.11 points to a region") {
+  model::traits().linux_release = "6.11.0";
+  refuse_registrations_over(2 * gibibyte);
+  const cdp::error error = require_error(error_kind::cuda, "Linux 6.11 cannot pin over 2 GiB", [] {
+    const cdp::pinned_buffer<char> buffer(3 * gibibyte);
+  });
+  CHECK_THAT(error.what(), ContainsSubstring("with a cdp::pinned_region"));
+}
+
+TEST_CASE_METHOD(with_runtime, "a region's end waits for each GPU that it copied on") {
+  cdp::device_buffer<char> first(100);
+  cdp::check(cudaSetDevice(1));
+  cdp::device_buffer<char> second(100);
+  char memory[100] = {};
+  {
+    const cdp::pinned_region region(memory, sizeof memory);
+    region.copy_to_device_async(second, 0, sizeof memory, nullptr);
+    cdp::check(cudaSetDevice(0));
+    region.copy_to_device_async(first, 0, sizeof memory, nullptr);
+  }
+  CHECK(cdp::detail::current_device() == 0);
+  cdp::check(cudaSetDevice(1));
+  CHECK(cudaStreamQuery(nullptr) == cudaSuccess);
+}
+
 TEST_CASE_METHOD(with_runtime, "a partial region copies across the end of what is pinned") {
   model::traits().pinning_limit = 3 * mebibyte + 5;
   const mapping memory(8 * mebibyte);

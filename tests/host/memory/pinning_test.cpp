@@ -106,7 +106,8 @@ TEST_CASE_METHOD(with_runtime, "a region that cannot be pinned may stay pageable
   const cdp::pinned_region region(memory, options);
   CHECK(cudaPeekAtLastError() == cudaSuccess);
   CHECK(region.pinned_bytes() == 0);
-  CHECK_THAT(region.why_partial().value_or(""), ContainsSubstring("from offset 0, of 3 MiB in all"));
+  CHECK_THAT(region.why_partial().value_or(""),
+             ContainsSubstring("from offset 0, of 3 MiB in all"));
   check_both_ways(region, memory.data(), 1, memory.size() - 1);
 }
 

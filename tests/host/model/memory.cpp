@@ -13,7 +13,9 @@ namespace {
 cudaError_t allocate(void** start, std::size_t bytes, cudaMemoryType type, unsigned attached = 0) {
   return runtime_call(call_kind::works, [&] {
     const int device = current_device();
-    if (bytes == 0) return cudaErrorInvalidValue;
+    if (bytes == 0 || (type == cudaMemoryTypeHost && bytes > traits().largest_registration)) {
+      return cudaErrorInvalidValue;
+    }
     if (bytes > total_bytes(device) - allocated_bytes(device)) return cudaErrorMemoryAllocation;
     *start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

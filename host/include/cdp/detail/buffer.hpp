@@ -3,6 +3,7 @@
 
 #include <cdp/detail/handles.hpp>
 #include <cdp/detail/host_arguments.hpp>
+#include <cdp/detail/host_system.hpp>
 
 namespace cdp::detail {
 
@@ -37,15 +38,17 @@ std::size_t buffer_bytes(const char* owner, std::size_t count, source_location w
 }
 
 [[noreturn]] CDP_DETAIL_COLD inline void throw_unallocated(cudaError_t status, const char* owner,
-                                                           std::size_t bytes,
+                                                           std::size_t bytes, bool is_pinned,
                                                            source_location where) {
-  throw_status(status, "allocating " + size_text(bytes) + " for the " + owner, where,
-               status == cudaErrorMemoryAllocation
-                   ? "Ask for less, or first free other memory of that kind."
-                   : "It needs an NVIDIA GPU that supports such memory: run cdp-doctor.");
+  std::string remedy = "It needs an NVIDIA GPU that supports such memory: run cdp-doctor.";
+  if (status == cudaErrorMemoryAllocation) remedy = "Ask for less, or first free other memory.";
+  if (is_pinned && is_refusal_to_pin(status)) {
+    remedy = pinning_limit_text() + " Or pin ordinary memory with a cdp::pinned_region.";
+  }
+  throw_status(status, "allocating " + size_text(bytes) + " for the " + owner, where, remedy);
 }
 
-/// `Kind` has a `name`, an `owner` type and `allocate`.
+/// `Kind` is one of the two below.
 template <class T, class Kind>
 class buffer : device_range {
  public:
@@ -54,7 +57,7 @@ class buffer : device_range {
   explicit buffer(std::size_t count, source_location where) : size_(count) {
     const std::size_t bytes = buffer_bytes<T>(Kind::name, count, where);
     const cudaError_t status = bytes == 0 ? cudaSuccess : Kind::allocate(memory_.out(), bytes);
-    if (status != cudaSuccess) throw_unallocated(status, Kind::name, bytes, where);
+    if (status != cudaSuccess) throw_unallocated(status, Kind::name, bytes, Kind::is_pinned, where);
   }
 
   buffer(buffer&& other) noexcept
@@ -78,6 +81,7 @@ class buffer : device_range {
 
 struct device_kind {
   static constexpr const char* name = "device_buffer";
+  static constexpr bool is_pinned = false;
   using owner = owned_device_memory;
   static cudaError_t allocate(void** memory, std::size_t bytes) {
     return cudaMalloc(memory, bytes);
@@ -86,6 +90,7 @@ struct device_kind {
 
 struct pinned_kind {
   static constexpr const char* name = "pinned_buffer";
+  static constexpr bool is_pinned = true;
   using owner = owned_pinned_memory;
   static cudaError_t allocate(void** memory, std::size_t bytes) {
     return cudaHostAlloc(memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped);

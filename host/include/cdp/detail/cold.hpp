@@ -2,8 +2,17 @@
 
 // For functions that build errors or run once. Inlining all their string handling would be much
 // of the time to compile a user's file.
-#if defined(__GNUC__)
+#if defined(__clang__)
 #define CDP_DETAIL_COLD __attribute__((cold))
+#elif defined(__GNUC__)
+#define CDP_DETAIL_COLD __attribute__((cold, optimize("no-inline")))
 #else
 #define CDP_DETAIL_COLD
+#endif
+
+// For those that spend their time in CUDA, and would be compiled again into each run's code.
+#if defined(__GNUC__)
+#define CDP_DETAIL_APART __attribute__((noinline))
+#else
+#define CDP_DETAIL_APART
 #endif

@@ -16,6 +16,9 @@ struct device_range {};
 /// The base of those that first need `on_device(stream)`.
 struct lent_to_streams {};
 
+/// The base of those that are for one stream, which their friend `check_stream` holds them to.
+struct bound_to_stream : device_range {};
+
 /// Not a host container, whose `data()` is a plain pointer that the device could not use.
 template <class T, class = void>
 constexpr bool is_device_container = false;
@@ -30,6 +33,9 @@ decltype(auto) lent(Argument&& argument, [[maybe_unused]] cudaStream_t stream,
   if constexpr (std::is_base_of_v<lent_to_streams, plain_type<Argument>>) {
     return argument.on_device(stream, where);
   } else {
+    if constexpr (std::is_base_of_v<bound_to_stream, plain_type<Argument>>) {
+      check_stream(argument, stream, where);
+    }
     return static_cast<Argument&&>(argument);
   }
 }

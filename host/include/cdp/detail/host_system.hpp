@@ -1,6 +1,8 @@
 // What the operating system can tell of a failure to pin. Elsewhere than on Linux, nothing.
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <cdp/detail/cold.hpp>
 #include <cstdint>
 #include <cstdio>
@@ -25,6 +27,26 @@ CDP_DETAIL_COLD inline std::string linux_release() {
 /// That kernel refuses to pin over 2 GiB in one call, and the failed call leaks the pages.
 inline bool is_linux_6_11(const std::string& release) {
   return release.compare(0, 4, "6.11") == 0 && (release[4] < '0' || release[4] > '9');
+}
+
+/// The statuses that CUDA gives when the operating system will not lock the pages.
+inline bool is_refusal_to_pin(cudaError_t status) {
+  return status == cudaErrorInvalidValue || status == cudaErrorMemoryAllocation ||
+         status == cudaErrorOperatingSystem;
+}
+
+CDP_DETAIL_COLD inline std::string pinning_limit_text() {
+  const std::string release = linux_release();
+  if (!is_linux_6_11(release)) {
+    return "The host has most likely reached its limit on pinned memory, which counts every "
+           "process: near half of its RAM on Windows and WSL, and what RAM is free on Linux. Pin "
+           "less at a time, or free host memory.";
+  }
+  return "This is Linux " + release +
+         ". Linux 6.11 cannot pin over 2 GiB in one call, and each such call, by any program, "
+         "leaks "
+         "its pages until a reboot, which may have used up the host's RAM. Reboot, or update the "
+         "kernel.";
 }
 
 struct mapping_facts {

@@ -26,7 +26,7 @@ class launch_log {
     return log;
   }
 
-  void note(const char* call, source_location where) noexcept {
+  CDP_DETAIL_APART void note(const char* call, source_location where) noexcept {
     // Copies, because the library that holds the strings may be unloaded.
     entry added{};
     std::strncpy(added.call, call, sizeof added.call - 1);

@@ -26,7 +26,7 @@ class managed_memory {
     if (status == cudaSuccess) {
       status = cudaEventCreateWithFlags(returned_.out(), cudaEventDisableTiming);
     }
-    if (status != cudaSuccess) throw_unallocated(status, name, bytes, where);
+    if (status != cudaSuccess) throw_unallocated(status, name, bytes, false, where);
     attaches_ = concurrent == 0;
   }
 
@@ -51,6 +51,15 @@ class managed_memory {
     }
     if (device_views_ == 0) send_to(stream, call, where);
     ++device_views_;
+  }
+
+  /// For a call that is given an open device view.
+  void check_stream(cudaStream_t stream, source_location where) const {
+    if (stream == stream_) return;
+    throw_bad_argument("the call", where,
+                       "was given a device view for another stream, opened at " +
+                           place_text(opened_at_) +
+                           ". Open it on the call's stream, or pass the managed_buffer itself.");
   }
 
   void close_on_device() noexcept {

@@ -33,10 +33,7 @@ CDP_DETAIL_COLD inline pinning_cause find_cause(cudaError_t status, const void* 
                                                 const mapping_facts& rest, std::size_t rest_bytes,
                                                 bool read_only) {
   if (status == cudaErrorHostMemoryAlreadyRegistered) return pinning_cause::already_known;
-  if (status != cudaErrorInvalidValue && status != cudaErrorMemoryAllocation &&
-      status != cudaErrorOperatingSystem && status != cudaErrorNotSupported) {
-    return pinning_cause::other;
-  }
+  if (!is_refusal_to_pin(status) && status != cudaErrorNotSupported) return pinning_cause::other;
   cudaPointerAttributes place{};
   if (cudaPointerGetAttributes(&place, segment) != cudaSuccess) {
     cudaGetLastError();
@@ -51,22 +48,9 @@ CDP_DETAIL_COLD inline pinning_cause find_cause(cudaError_t status, const void* 
                                             : pinning_cause::host_limit;
 }
 
-CDP_DETAIL_COLD inline std::string host_limit_text() {
-  const std::string release = linux_release();
-  if (!is_linux_6_11(release)) {
-    return "The host has most likely reached its limit on pinned memory, which counts every "
-           "process: near half of its RAM on Windows and WSL, and what RAM is free on Linux. Pin "
-           "less at a time, or free host memory.";
-  }
-  return "This is Linux " + release +
-         ". Linux 6.11 cannot pin over 2 GiB in one call, and each program that tries leaks those "
-         "pages until a reboot, so the host's RAM is most likely used up. Reboot, or update the "
-         "kernel.";
-}
-
 CDP_DETAIL_COLD inline std::string cause_text(const pinning_failure& failure) {
   switch (failure.cause) {
-    case pinning_cause::host_limit: return host_limit_text();
+    case pinning_cause::host_limit: return pinning_limit_text();
     case pinning_cause::shared_file:
       return "It is most likely a shared, writable mapping of a file, which Linux does not let a "
              "device write. Give a const pointer to pin it for reading, or map it privately.";

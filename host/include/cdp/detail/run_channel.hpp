@@ -72,7 +72,7 @@ class run_channel {
 
   /// Makes `stream` ready for a run's first kernel, and says whether that must be
   /// `reset_workspace`. `end_run` must follow, even if a launch fails.
-  bool begin_run(cudaStream_t stream, source_location where) {
+  CDP_DETAIL_APART bool begin_run(cudaStream_t stream, source_location where) {
     is_capturing_ = is_being_captured(stream, "the run", where);
     // One flag serves all runs, so those that it is meant for must end before it is lowered.
     if (flag(inbox().cancelled) != 0 && !is_capturing_) wait();
@@ -102,7 +102,8 @@ class run_channel {
   }
 
   /// `status` is that of the run's launches.
-  void end_run(cudaStream_t stream, cudaError_t status, verb called, source_location where) {
+  CDP_DETAIL_APART void end_run(cudaStream_t stream, cudaError_t status, verb called,
+                                source_location where) {
     const cudaError_t recorded = cudaEventRecordWithFlags(
         run_ended_.get(), stream, is_capturing_ ? cudaEventRecordExternal : cudaEventRecordDefault);
     if (status == cudaSuccess) status = recorded;
@@ -118,7 +119,7 @@ class run_channel {
       throw_any_fault(earlier);
       request_clearing();
     }
-    throw_status(status, name_of(called), where, launch_remedy);
+    throw_required(status, name_of(called), where, launch_remedy);
   }
 
   void cancel() noexcept { flag(inbox().cancelled) = 1; }
@@ -181,7 +182,10 @@ class run_channel {
   }
 
   void throw_any_fault(cudaError_t stream_status) {
-    if (flag(inbox().posted) == 0) return;
+    if (flag(inbox().posted) != 0) throw_fault(stream_status);
+  }
+
+  [[noreturn]] CDP_DETAIL_COLD void throw_fault(cudaError_t stream_status) {
     const fault_report report = inbox().fault;
     const u64 runs_stopped =
         runs_begun_ > report.runs_reached ? runs_begun_ - report.runs_reached : 0;
