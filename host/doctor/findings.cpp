@@ -30,8 +30,9 @@ finding judge_driver(const machine_facts& machine) {
   if (machine.driver < 12000) {
     return {"driver", level::problem, text, "Update the driver: cdpkit needs CUDA 12.0."};
   }
-  if (machine.driver / 1000 < machine.runtime / 1000)
+  if (machine.driver / 1000 < machine.runtime / 1000) {
     return {"driver", level::problem, text, remedy};
+  }
   if (machine.driver < machine.runtime) {
     return {"driver", level::warning, text + " The driver cannot compile this build's PTX.",
             remedy};
@@ -107,8 +108,9 @@ finding judge_architecture(const machine_facts& machine, const gpu_facts& gpu) {
 }
 
 finding judge_mps(const gpu_facts& gpu) {
-  if (!gpu.uses_mps)
+  if (!gpu.uses_mps) {
     return {"mps", level::ok, "This driver cannot tell; under MPS the trial fails."};
+  }
   if (!*gpu.uses_mps) return {"mps", level::ok, "It is not in use."};
   return {"mps", level::problem, "It is in use, and CUDA allows no dynamic parallelism under it.",
           "Use a GPU that MPS does not serve, or have its owner stop nvidia-cuda-mps-control."};
@@ -117,8 +119,9 @@ finding judge_mps(const gpu_facts& gpu) {
 finding judge_memory(const context_facts& context) {
   const std::string text = std::to_string(context.free_bytes / mebibyte) + " MiB of " +
                            std::to_string(context.total_bytes / mebibyte) + " MiB are free.";
-  if (context.free_bytes >= cdp::detail::default_workspace_bytes)
+  if (context.free_bytes >= cdp::detail::default_workspace_bytes) {
     return {"memory", level::ok, text};
+  }
   return {"memory", level::warning, text + " That is less than an executor's default workspace.",
           "Free some, or lower executor_options::workspace_bytes."};
 }

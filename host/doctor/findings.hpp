@@ -13,7 +13,7 @@ struct finding {
   std::string topic;
   level severity;
   std::string text;
-  std::string remedy = {};
+  std::string remedy = {};  // NOLINT(readability-redundant-member-init): g++ warns without.
 };
 
 std::vector<finding> judge_machine(const machine_facts& machine);

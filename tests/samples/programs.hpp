@@ -14,9 +14,9 @@ struct outcome {
 
 /// `environment` is as in `NAME=value`.
 inline outcome run(const std::string& command, const std::string& environment = "") {
+  const std::string line = environment + " '" CDP_SAMPLE_DIR "'/" + command + " 2>&1";
   // NOLINTNEXTLINE(bugprone-command-processor): the commands are the tests' own.
-  std::FILE* pipe =
-      popen((environment + " '" CDP_SAMPLE_DIR "'/" + command + " 2>&1").c_str(), "r");
+  std::FILE* pipe = popen(line.c_str(), "r");
   REQUIRE(pipe != nullptr);
   std::string output;
   for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe)) {

@@ -67,7 +67,7 @@ with_runtime::with_runtime() {
 
 with_runtime::~with_runtime() {
   catch_host_faults(false);
-  CHECK(take_violations() == std::vector<std::string>{});
+  for (const std::string& violation : take_violations()) FAIL_CHECK(violation);
   CHECK(live_resources() == 0);
 }
 

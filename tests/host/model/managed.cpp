@@ -67,8 +67,7 @@ void check_device_access(const void* address, const stream& from) {
 
 using namespace model;
 
-// NOLINTNEXTLINE(readability-identifier-naming,
-// readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 extern "C" cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void* start, std::size_t bytes,
                                                 unsigned flags) {
   return runtime_call(call_kind::works, [&] {
@@ -94,3 +93,4 @@ extern "C" cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void* start
     return cudaSuccess;
   });
 }
+// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

@@ -20,7 +20,7 @@ cudaError_t allocate(void** start, std::size_t bytes, cudaMemoryType type, unsig
     *start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     allocation memory{type, bytes, device};
-    memory.attachments.push_back({attached});
+    memory.attachments.front().flags = attached;
     state().allocations.emplace(static_cast<const char*>(*start), memory);
     return cudaSuccess;
   });

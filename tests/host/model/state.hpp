@@ -46,7 +46,8 @@ struct allocation {
   int device;
   bool is_registered = false;  // The user's own memory.
   bool is_read_only = false;
-  std::vector<attachment> attachments = {};  // The one in force, then those that are queued.
+  /// The one in force, then those that are queued.
+  std::vector<attachment> attachments = {attachment{}};
 };
 
 struct context {

@@ -52,8 +52,9 @@ std::shared_ptr<operation> enqueue(stream& into, std::function<void()> effect, b
   legacy_stream(into.device);
   const auto follow = [&](const auto& streams) {
     for (const auto& entry : streams) {
-      if (entry.second && waits_for(into, *entry.second))
+      if (entry.second && waits_for(into, *entry.second)) {
         added->after.push_back(entry.second->last);
+      }
     }
   };
   follow(now.streams);

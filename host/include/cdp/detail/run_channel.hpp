@@ -172,8 +172,7 @@ class run_channel {
     require(status, "waiting for the run started", last_run_);
   }
 
-  /// A fault alone names its own line, so it is left for `wait`, as when launches are not waited
-  /// for.
+  /// A fault names its own line, so one that is no crash is left for `wait`.
   void wait_for_culprit(verb called, source_location where) {
     const cudaError_t status = cudaEventSynchronize(run_ended_.get());
     if (status == cudaSuccess) return;
