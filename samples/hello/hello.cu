@@ -1,10 +1,9 @@
 // The smallest use of cdpkit: each thread of a grid launches a child grid, down to a set depth.
-#include <thrust/device_vector.h>
-
 #include <cdp/cdp.cuh>
 #include <string>
 #include <vector>
 
+#include "support/device_data.hpp"
 #include "support/sample.hpp"
 
 namespace {
@@ -22,15 +21,14 @@ __global__ void hello(cdp::context ctx, int* launched_by, int grid, int parent, 
 constexpr int by_host = -1;
 constexpr int never = -2;
 
-std::vector<int> launch_on_gpu(int depth, std::size_t grids) {
-  thrust::device_vector<int> launched_by(grids, never);
-  cdp::executor gpu;
-  gpu.run_kernel(hello, {1, fan_out}, launched_by.data().get(), 0, by_host, depth);
+std::vector<int> launch_on_gpu(int depth, std::size_t grids, bool strict) {
+  cdp::device_buffer<int> launched_by = support::to_device(std::vector<int>(grids, never));
+  cdp::executor_options options;
+  options.strict = strict;
+  cdp::executor gpu(options);
+  gpu.run_kernel(hello, {1, fan_out}, launched_by, 0, by_host, depth);
   gpu.wait();
-
-  std::vector<int> result(grids);
-  thrust::copy(launched_by.begin(), launched_by.end(), result.begin());
-  return result;
+  return support::to_host(launched_by);
 }
 
 std::string draw(const std::vector<int>& launched_by, int parent, const std::string& indent) {
@@ -46,8 +44,8 @@ std::string draw(const std::vector<int>& launched_by, int parent, const std::str
 
 int main(int argc, char** argv) {
   support::sample sample("cdp-hello", "Launches a tree of child grids, and prints it.");
-  std::optional<std::uint64_t> depth = 2;
-  sample.option("--depth", depth, 0, 12, "Generations of children (default 2)");
+  std::uint64_t depth = 2;
+  sample.option("--depth", depth, 0, 12, "Generations of children");
 
   std::vector<int> expected{by_host};
   const auto report = [&](const std::vector<int>& launched_by) {
@@ -55,11 +53,11 @@ int main(int argc, char** argv) {
     sample.report("tree", "  host" + draw(launched_by, by_host, "    "));
   };
   const auto on_host = [&] {
-    for (int grid = 1; grid < (2 << *depth) - 1; ++grid) expected.push_back((grid - 1) / fan_out);
+    for (int grid = 1; grid < (2 << depth) - 1; ++grid) expected.push_back((grid - 1) / fan_out);
     report(expected);
   };
   const auto on_gpu = [&] {
-    const std::vector<int> launched_by = launch_on_gpu(static_cast<int>(*depth), expected.size());
+    const std::vector<int> launched_by = launch_on_gpu(static_cast<int>(depth), expected.size(), sample.strict());
     report(launched_by);
     return launched_by == expected;
   };

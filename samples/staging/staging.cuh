@@ -33,4 +33,4 @@ __device__ inline void square_item(unsigned* values, unsigned count) {
 cudaError_t stage_raw(const buffers& job, cudaError_t* device_status);
 
 /// Throws cdp::error.
-void stage_with_cdpkit(const buffers& job);
+void stage_with_cdpkit(const buffers& job, bool strict);

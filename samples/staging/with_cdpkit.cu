@@ -17,8 +17,10 @@ __global__ void parent(cdp::context ctx, buffers job) {
 
 }  // namespace
 
-void stage_with_cdpkit(const buffers& job) {
-  cdp::executor gpu;
+void stage_with_cdpkit(const buffers& job, bool strict) {
+  cdp::executor_options options;
+  options.strict = strict;
+  cdp::executor gpu(options);
   gpu.run_kernel(parent, {1, block_threads}, job);
   gpu.wait();
 }

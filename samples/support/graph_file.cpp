@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "support/graph_formats.hpp"
+#include "support/text_file.hpp"
 
 namespace support {
 

@@ -9,10 +9,9 @@
 
 namespace support {
 
-/// Calls `work(i)` for each `i` in `[0, count)`, on all cores.
+/// Calls `work(i)` for each `i` in `[0, count)`, on all cores, which take `chunk` at a time.
 template <class Work>
-void parallel_for(std::size_t count, const Work& work) {
-  constexpr std::size_t chunk = 4096;
+void parallel_for(std::size_t count, const Work& work, std::size_t chunk = 4096) {
   std::atomic<std::size_t> next{0};
   const auto worker = [&] {
     for (std::size_t begin = next.fetch_add(chunk); begin < count; begin = next.fetch_add(chunk)) {

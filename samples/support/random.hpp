@@ -15,4 +15,9 @@ __host__ __device__ constexpr std::uint64_t random_bits(std::uint64_t seed, std:
   return bits ^ bits >> 31;
 }
 
+/// The same as a number in [0, 1).
+__host__ __device__ constexpr double random_unit(std::uint64_t seed, std::uint64_t index) {
+  return static_cast<double>(random_bits(seed, index) >> 11) * 0x1p-53;
+}
+
 }  // namespace support

@@ -2,20 +2,60 @@
 
 #include <CLI/CLI.hpp>
 #include <cdp/memory.hpp>
+#include <filesystem>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "support/bad_input.hpp"
-#include "support/text_rows.hpp"
+#include "support/fields.hpp"
+#include "support/output_file.hpp"
 
 namespace support {
+namespace {
+
+template <class Number>
+std::string text_of(Number value) {
+  std::ostringstream text;
+  text << value;
+  return text.str();
+}
+
+/// Parsed as in a file: CLI11 would read an id such as 010 as octal.
+template <class Value, class Number>
+CLI::Option* add_number(CLI::App& app, const std::string& name, Value& value, Number least,
+                        Number most, const std::string& help) {
+  constexpr bool whole = std::is_integral_v<Number>;
+  const auto assign = [=, &value](const std::string& text) {
+    std::optional<Number> found;
+    if constexpr (whole) {
+      found = parse_count(text);
+    } else {
+      found = parse_real(text);
+    }
+    const bool is_in_range = found && *found >= least && *found <= most;
+    if (!is_in_range) {
+      throw CLI::ValidationError(name, std::string("expected a ") + (whole ? "whole " : "") +
+                                           "number from " + text_of(least) + " to " +
+                                           text_of(most) + ", not " + quoted_field(text));
+    }
+    value = *found;
+  };
+  return app.add_option_function<std::string>(name, assign, help)->type_name(whole ? "N" : "X");
+}
+
+}  // namespace
 
 struct sample::state {
   CLI::App app;
   nlohmann::ordered_json result = nlohmann::ordered_json::object();
   bool json = false;
   bool reference = false;
+  bool strict = false;
   int device = 0;
+  std::string picture_path;
+  std::function<std::string()> draw;
+  support::progress progress;
 
   void print_text() const {
     for (const auto& [key, value] : result.items()) {
@@ -24,7 +64,17 @@ struct sample::state {
     }
   }
 
+  void write_picture() {
+    if (!draw) return;
+    progress.start("drawing");
+    const std::string bytes = draw();
+    progress.stop();
+    write_file(picture_path, bytes);
+    result["output"] = picture_path;
+  }
+
   void print(bool verified) {
+    progress.stop();
     if (json) {
       result["ran_on"] = reference ? "host reference" : cdp::device_name(device);
       result["verified"] = verified;
@@ -41,7 +91,8 @@ struct sample::state {
     }
   }
 
-  [[nodiscard]] int complain(exit_status status, const std::string& message) const {
+  [[nodiscard]] int complain(exit_status status, const std::string& message) {
+    progress.stop();
     std::cerr << app.get_name() << ": " << message << '\n';
     return status;
   }
@@ -55,6 +106,7 @@ sample::sample(const std::string& name, const std::string& description)
       "Exit status: 0 verified, 1 wrong result or fault, 2 bad usage or input, 77 no usable GPU.");
   app.add_flag("--json", state_->json, "Print one JSON object");
   app.add_flag("--reference", state_->reference, "Run the host computation alone");
+  app.add_flag("--strict", state_->strict, "Run any executor in strict mode");
   app.add_option("--device", state_->device, "The GPU to use")
       ->type_name("N")
       ->check(CLI::Range(0, 1023));
@@ -70,17 +122,43 @@ void sample::option(const std::string& name, std::optional<std::string>& value,
 
 void sample::option(const std::string& name, std::optional<std::uint64_t>& value,
                     std::uint64_t least, std::uint64_t most, const std::string& help) {
-  // Parsed as in a file: CLI11 would read an id such as 010 as octal.
-  const auto assign = [=, &value](const std::string& text) {
-    value = parse_count(text);
-    if (!value || *value < least || *value > most) {
-      throw CLI::ValidationError(name, "expected a whole number from " + std::to_string(least) +
-                                           " to " + std::to_string(most) + ", not " +
-                                           quoted_field(text));
-    }
-  };
-  state_->app.add_option_function<std::string>(name, assign, help)->type_name("N");
+  add_number(state_->app, name, value, least, most, help);
 }
+
+void sample::option(const std::string& name, std::uint64_t& value, std::uint64_t least,
+                    std::uint64_t most, const std::string& help) {
+  add_number(state_->app, name, value, least, most, help)->default_str(text_of(value));
+}
+
+void sample::option(const std::string& name, double& value, double least, double most,
+                    const std::string& help) {
+  add_number(state_->app, name, value, least, most, help)->default_str(text_of(value));
+}
+
+void sample::choice(const std::string& name, std::string& value,
+                    const std::vector<std::string>& words, const std::string& help) {
+  state_->app.add_option(name, value, help)->check(CLI::IsMember(words))->capture_default_str();
+}
+
+void sample::picture(const std::string& default_path, const std::function<std::string()>& draw) {
+  state_->picture_path = default_path;
+  state_->draw = draw;
+  state_->app.add_option("-o,--output", state_->picture_path, "The picture to write")
+      ->type_name("FILE")
+      ->capture_default_str();
+}
+
+void sample::protect(const std::string& input) const {
+  std::error_code one_is_missing;
+  if (std::filesystem::equivalent(input, state_->picture_path, one_is_missing)) {
+    throw bad_input("the picture would replace the input, " + input +
+                    ". Give --output another name.");
+  }
+}
+
+bool sample::strict() const { return state_->strict; }
+
+progress& sample::progress() { return state_->progress; }
 
 void sample::report(const std::string& key, std::uint64_t value) { state_->result[key] = value; }
 
@@ -92,8 +170,11 @@ int sample::main(int argc, char** argv, const std::function<void()>& on_host,
                  const std::function<bool()>& on_gpu) {
   try {
     state_->app.parse(argc, argv);
+    if (state_->draw) check_output_path(state_->picture_path);
+    state_->progress.start("computing on the host");
     on_host();
     if (state_->reference) {
+      state_->write_picture();
       state_->print(false);
       return exit_verified;
     }
@@ -102,7 +183,9 @@ int sample::main(int argc, char** argv, const std::function<void()>& on_host,
                               *reason + " Use --reference to run the host computation alone.");
     }
     cdp::check(cudaSetDevice(state_->device));
+    state_->progress.start("running on the GPU, and checking");
     const bool verified = on_gpu();
+    if (verified) state_->write_picture();
     state_->print(verified);
     return verified ? exit_verified : exit_wrong;
   } catch (const CLI::ParseError& error) {

@@ -7,6 +7,9 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
+
+#include "support/progress.hpp"
 
 namespace support {
 
@@ -26,6 +29,25 @@ class sample {
   void option(const std::string& name, std::optional<std::string>& value, const std::string& help);
   void option(const std::string& name, std::optional<std::uint64_t>& value, std::uint64_t least,
               std::uint64_t most, const std::string& help);
+
+  /// For these, `value` holds the default, which the help shows.
+  void option(const std::string& name, std::uint64_t& value, std::uint64_t least,
+              std::uint64_t most, const std::string& help);
+  void option(const std::string& name, double& value, double least, double most,
+              const std::string& help);
+  void choice(const std::string& name, std::string& value, const std::vector<std::string>& words,
+              const std::string& help);
+
+  /// Adds `--output`. What `draw` returns goes to that file, unless the result is wrong.
+  void picture(const std::string& default_path, const std::function<std::string()>& draw);
+
+  /// Throws bad_input if the picture would replace `input`.
+  void protect(const std::string& input) const;
+
+  /// Whether `--strict` was given.
+  [[nodiscard]] bool strict() const;
+
+  [[nodiscard]] support::progress& progress();
 
   /// Adds a field to the result.
   void report(const std::string& key, std::uint64_t value);

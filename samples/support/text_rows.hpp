@@ -7,27 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "support/fields.hpp"
+
 namespace support {
-
-/// The file's text, without a byte-order mark, and narrowed if it was UTF-16. Throws bad_input if
-/// it cannot be read or is not text.
-std::string read_text(const std::string& path);
-
-/// A whole number of at least 0. A plus sign and a fraction of zeros ("7.0", "7,0") are allowed.
-std::optional<std::uint64_t> parse_count(std::string_view field);
-
-/// Any real number, with a decimal point or comma.
-std::optional<double> parse_real(std::string_view field);
-
-/// The field in quotes, shortened and with control characters masked, for a message.
-std::string quoted_field(std::string_view field);
-
-bool equals_ignoring_case(std::string_view a, std::string_view b);
 
 /// Walks the lines that hold any field. A line may end in LF, CRLF or CR.
 ///
-/// Whatever ends a line's first field separates all of its fields: a comma, a semicolon, a bar, or
-/// blanks. So in "1;2;0,5" the comma is a decimal comma.
+/// Until `fix_separator`, whatever ends a line's first field separates all of its fields: a comma,
+/// a semicolon, a bar, or blanks. So in "1;2;0,5" the comma is a decimal comma.
 /// Quotes and padding are removed. An empty field keeps its place, unless it ends the line.
 class text_rows {
  public:
@@ -40,12 +27,21 @@ class text_rows {
   /// The same, but past comments: lines that start with `#`, `%` or `//`.
   bool next_data();
 
+  /// From the next row on, `separator` alone parts fields, and a quoted field may hold line ends.
+  /// A space stands for any run of blanks.
+  void fix_separator(char separator) { separator_ = separator; }
+
   [[nodiscard]] std::size_t line() const { return line_; }
   [[nodiscard]] std::size_t size() const { return fields_.size(); }
   [[nodiscard]] std::string_view operator[](std::size_t index) const {
     return index < fields_.size() ? fields_[index] : std::string_view();
   }
   [[nodiscard]] bool is_comment() const;
+
+  /// The whole row, without padding.
+  [[nodiscard]] std::string_view text() const;
+
+  [[nodiscard]] text_rows split_at(char separator) const;
 
   /// This row, split where `other`'s separator stands, even if that is a tab. For a header, whose
   /// names may hold blanks, and for finding empty cells.
@@ -61,10 +57,15 @@ class text_rows {
  private:
   void split(char separator);
 
+  /// Where the quoted text that starts at `open` ends.
+  std::size_t skip_quoted(std::size_t open, char separator);
+
   std::string name_;
-  std::string_view rest_;
-  std::string_view text_;  // Of this row.
+  std::string_view rest_;   // From this row's start.
+  std::size_t length_ = 0;  // Of this row.
   std::size_t line_ = 0;
+  std::size_t lines_held_ = 1;
+  std::optional<char> separator_;
   std::vector<std::string_view> fields_;
 };
 

@@ -1,0 +1,33 @@
+#include "support/graph_options.hpp"
+
+#include "support/bad_input.hpp"
+#include "support/graph_file.hpp"
+#include "support/graph_generators.hpp"
+
+namespace support {
+
+graph_options::graph_options(sample& sample) : sample_(&sample) {
+  sample.option("FILE", file_, "Matrix Market, DIMACS .gr, or an edge list");
+  sample.option("--rmat", rmat_, 1, max_rmat_scale,
+                "Generate an R-MAT graph of 2^N vertices (the default, with N = 16)");
+  sample.option("--grid", grid_, 1, max_grid_side, "Generate a grid of N by N vertices");
+}
+
+graph graph_options::make() const {
+  if (int{file_.has_value()} + int{rmat_.has_value()} + int{grid_.has_value()} > 1) {
+    throw bad_input("give only one of FILE, --rmat and --grid.");
+  }
+  sample_->progress().start(file_ ? "reading the graph" : "generating the graph");
+  if (file_) return read_graph(*file_);
+  return grid_ ? grid_graph(*grid_) : rmat_graph(rmat_.value_or(16));
+}
+
+graph graph_options::load() const {
+  graph loaded = make();
+  sample_->report("vertices", loaded.vertices());
+  sample_->report("edges", loaded.edges());
+  sample_->progress().start("computing on the host");
+  return loaded;
+}
+
+}  // namespace support

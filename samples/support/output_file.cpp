@@ -1,0 +1,64 @@
+#include "support/output_file.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+#include "support/bad_input.hpp"
+
+namespace support {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const std::string& path, const std::string& cause) {
+  throw bad_input("cannot write '" + path + "': " + cause + ". Choose another path.");
+}
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::error_code write_directly(const fs::path& path, std::string_view bytes) {
+  std::FILE* file = std::fopen(path.c_str(), "wb");
+  if (file == nullptr) return last_error();
+  std::error_code error;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size()) error = last_error();
+  if (std::fclose(file) != 0 && !error) error = last_error();
+  return error;
+}
+
+std::error_code replace(const fs::path& path, std::string_view bytes) {
+  std::error_code ignored;
+  const fs::file_status old = fs::status(path, ignored);
+  if (fs::exists(old) && !fs::is_regular_file(old)) return write_directly(path, bytes);
+
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(path, error);
+  if (error) return error;
+  const fs::path partial = target.parent_path() / (".partial-" + std::to_string(getpid()));
+  error = write_directly(partial, bytes);
+  if (!error && fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
+  if (!error) fs::rename(partial, target, error);
+  if (error) fs::remove(partial, ignored);
+  return error;
+}
+
+}  // namespace
+
+void check_output_path(const std::string& path) {
+  std::error_code ignored;
+  if (path.empty()) refuse(path, "the name is empty");
+  if (fs::is_directory(path, ignored)) refuse(path, "it is a folder");
+  const fs::path folder = fs::absolute(path, ignored).parent_path();
+  if (!fs::is_directory(folder, ignored)) refuse(path, "its folder does not exist");
+  if (access(fs::exists(path, ignored) ? path.c_str() : folder.c_str(), W_OK) != 0) {
+    refuse(path, last_error().message());
+  }
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  if (const std::error_code error = replace(path, bytes)) refuse(path, error.message());
+}
+
+}  // namespace support
