@@ -24,6 +24,7 @@ add_library(
   cdp_bench_baselines
   STATIC
   bfs_baselines.cu
+  gallery_baselines.cu
   loop_baselines.cu
   pipeline_baselines.cu
   reduce_baselines.cu
@@ -38,10 +39,14 @@ add_executable(
   measure.cpp
   bfs_cases.cu
   cost_cases.cu
+  gallery_cases.cu
   loop_cases.cu
   loop_raw_cdp.cu
+  mandelbrot_raw_cdp.cu
   pinning_cases.cu
   pipeline_cases.cu
+  quadtree_raw_cdp.cu
+  read_cases.cpp
   reduce_cases.cu
   stage_cases.cu
   stage_raw_cdp.cu

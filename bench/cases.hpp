@@ -41,9 +41,11 @@ std::vector<bench_case> loop_cases();
 std::vector<bench_case> reduce_cases();
 std::vector<bench_case> stage_cases();
 std::vector<bench_case> bfs_cases();
+std::vector<bench_case> gallery_cases();
 std::vector<bench_case> pipeline_cases();
 std::vector<bench_case> cost_cases();
 std::vector<bench_case> pinning_cases();
+std::vector<bench_case> read_cases();
 
 struct measurement {
   double ms;

@@ -1,13 +1,11 @@
 // Dynamic parallelism as it is usually written: a child for each long row.
-#include <cdp/memory.hpp>
-
+#include "launch_pool.hpp"
 #include "loop_variants.cuh"
 
 namespace bench {
 namespace {
 
 constexpr unsigned child_items_per_thread = 4;
-constexpr std::size_t default_pool = 2048;
 constexpr std::size_t most_children = 100000;  // At 0.45 µs each, more cannot be the best setting.
 
 __global__ void copy_long_row(float* __restrict__ out, const float* __restrict__ in,
@@ -31,17 +29,6 @@ __global__ void copy_rows(ragged_copy job, unsigned threshold) {
     copy_long_row<<<blocks, row_threads, 0, cudaStreamFireAndForget>>>(job.out + begin,
                                                                        job.in + begin, length);
   }
-}
-
-/// An overflow loses children or hangs, so the pool must hold them all at once. CUDA may grant
-/// less than it is asked for, without an error.
-bool size_pool_for(std::size_t children) {
-  const std::size_t slots = std::max(default_pool, children + children / 4 + default_pool / 2);
-  cdp::check(cudaDeviceSynchronize());
-  cdp::check(cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, slots));
-  std::size_t granted = 0;
-  cdp::check(cudaDeviceGetLimit(&granted, cudaLimitDevRuntimePendingLaunchCount));
-  return granted >= slots;
 }
 
 }  // namespace

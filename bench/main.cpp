@@ -2,13 +2,12 @@
 #include <algorithm>
 #include <cdp/memory.hpp>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "cases.hpp"
 #include "support/bad_input.hpp"
+#include "support/output_file.hpp"
 #include "support/sample.hpp"
 
 namespace {
@@ -22,9 +21,9 @@ struct result {
 std::vector<bench::bench_case> cases_matching(const std::string& filter) {
   std::vector<bench::bench_case> chosen;
   std::string names;
-  for (const auto& family :
-       {bench::loop_cases(), bench::reduce_cases(), bench::stage_cases(), bench::bfs_cases(),
-        bench::pipeline_cases(), bench::cost_cases(), bench::pinning_cases()}) {
+  for (const auto& family : {bench::loop_cases(), bench::reduce_cases(), bench::stage_cases(),
+                             bench::bfs_cases(), bench::gallery_cases(), bench::pipeline_cases(),
+                             bench::cost_cases(), bench::pinning_cases(), bench::read_cases()}) {
     for (const bench::bench_case& each : family) {
       if (each.name.find(filter) != std::string::npos) chosen.push_back(each);
       names += " " + each.name;
@@ -75,7 +74,6 @@ void print_table(const std::vector<std::vector<result>>& results) {
   }
 }
 
-/// Replaces `path` only once the new file is complete.
 void write_json(const std::string& path, const std::vector<std::vector<result>>& results) {
   nlohmann::ordered_json list = nlohmann::ordered_json::array();
   for (const std::vector<result>& rows : results) {
@@ -89,15 +87,7 @@ void write_json(const std::string& path, const std::vector<std::vector<result>>&
   }
   const nlohmann::ordered_json whole{
       {"gpu", cdp::device_name()}, {"commit", CDP_COMMIT}, {"results", list}};
-  const std::string partial = path + ".partial";
-  std::ofstream file(partial);
-  file << whole.dump(1) << '\n';
-  file.close();
-  if (!file) {
-    throw support::bad_input("cannot write " + path +
-                             ". Check that its folder exists and is writable.");
-  }
-  std::filesystem::rename(partial, path);
+  support::write_file(path, whole.dump(1) + '\n');
 }
 
 int run(int argc, char** argv) {
@@ -113,6 +103,7 @@ int run(int argc, char** argv) {
   }
 
   const std::vector<bench::bench_case> cases = cases_matching(filter);
+  if (!json_path.empty()) support::check_output_path(json_path);
   if (const auto reason = cdp::why_no_gpu()) {
     std::cerr << "cdp-bench: " << *reason << '\n';
     return support::exit_no_gpu;

@@ -15,7 +15,7 @@ struct alignas(16) token {
 /// In device memory.
 struct batch {
   const token* cache;
-  const unsigned* page_table;   ///< A row for each sequence: the numbers of its pages in the cache.
+  const unsigned* page_table;  ///< A row for each sequence: the numbers of its pages in the cache.
   std::size_t table_width;
   const unsigned* first_token;  ///< Of each sequence in `packed`, and then the total.
   token* packed;

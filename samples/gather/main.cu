@@ -25,8 +25,8 @@ struct paged_cache {
   explicit paged_cache(std::size_t sequences = 0) : page_table(sequences * table_width) {
     std::vector<std::size_t> entries;
     for (std::size_t i = 0; i < sequences; ++i) {
-      const auto count =
-          static_cast<unsigned>(std::pow(support::random_unit(1, i), 3) * table_width * page_tokens);
+      const auto count = static_cast<unsigned>(std::pow(support::random_unit(1, i), 3) *
+                                               table_width * page_tokens);
       first_token.push_back(first_token.back() + count);
       for (unsigned page = 0; page * page_tokens < count; ++page) {
         entries.push_back(i * table_width + page);
@@ -58,7 +58,8 @@ result gather_on_host(const paged_cache& cache, std::size_t sequences) {
     std::fill_n(largest, features, -INFINITY);
     for (unsigned i = 0; out.packed.size() < cache.first_token[sequence + 1]; ++i) {
       const std::size_t page = cache.page_table[sequence * table_width + i / page_tokens];
-      const token& next = out.packed.emplace_back(cache.tokens[page * page_tokens + i % page_tokens]);
+      const token& next =
+          out.packed.emplace_back(cache.tokens[page * page_tokens + i % page_tokens]);
       for (unsigned f = 0; f < features; ++f) largest[f] = std::max(largest[f], next.feature[f]);
     }
   }

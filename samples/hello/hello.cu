@@ -57,7 +57,8 @@ int main(int argc, char** argv) {
     report(expected);
   };
   const auto on_gpu = [&] {
-    const std::vector<int> launched_by = launch_on_gpu(static_cast<int>(depth), expected.size(), sample.strict());
+    const std::vector<int> launched_by =
+        launch_on_gpu(static_cast<int>(depth), expected.size(), sample.strict());
     report(launched_by);
     return launched_by == expected;
   };

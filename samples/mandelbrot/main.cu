@@ -89,9 +89,10 @@ int main(int argc, char** argv) {
     given.with_view([&](const auto& in) {
       const std::vector<dwell> exact = mandelbrot::every_pixel(in, sample.progress());
       expected = exact;
-      mandelbrot::subdivide(in, in.whole(), mandelbrot::top_side, expected);
+      const mandelbrot::tile_counts tiles = mandelbrot::subdivide(in, expected);
       sample.report("pixels", exact.size());
       sample.report("precision", sizeof in.step == sizeof(float) ? "float" : "double");
+      sample.report("filled_tiles", tiles.filled);
       sample.report("inside", std::count(expected.begin(), expected.end(), in.iterations));
       sample.report("differ_from_per_pixel",
                     std::inner_product(exact.begin(), exact.end(), expected.begin(),

@@ -39,7 +39,8 @@ struct draw_pixel {
 };
 
 /// For a block of `border_threads`. Draws the border until two dwells differ, and says whether none
-/// did. A leaf's border takes one turn, so it is always drawn whole.
+/// did. A leaf's border takes one turn, so it is always drawn whole. If none did, `value` is that
+/// dwell.
 template <class Real>
 __device__ bool draw_border(const view<Real>& in, const tile& area, dwell* image, dwell& value) {
   __shared__ dwell corner;

@@ -46,9 +46,9 @@ std::vector<dwell> every_pixel(const view<Real>& in, support::progress& progress
   return image;
 }
 
-/// Turns the result of `every_pixel` into that of the subdivision.
 template <class Real>
-void subdivide(const view<Real>& in, const tile& parent, unsigned side, std::vector<dwell>& image) {
+void subdivide(const view<Real>& in, const tile& parent, unsigned side, std::vector<dwell>& image,
+               tile_counts& tiles) {
   for (unsigned index = 0; index < parent.parts(side); ++index) {
     const tile area = parent.part(side, index);
     const auto row = [&](unsigned y) { return &image[in.index(area.x, area.y + y)]; };
@@ -62,10 +62,22 @@ void subdivide(const view<Real>& in, const tile& parent, unsigned side, std::vec
     }
     if (fills) {
       for (unsigned y = 0; y < area.height; ++y) std::fill_n(row(y), area.width, corner);
+      tiles.filled += 1;
     } else if (side > leaf_side) {
-      subdivide(in, area, side / split, image);
+      subdivide(in, area, side / split, image, tiles);
+      tiles.divided += 1;
+    } else {
+      tiles.leaves += 1;
     }
   }
+}
+
+/// Turns the result of `every_pixel` into that of the subdivision.
+template <class Real>
+tile_counts subdivide(const view<Real>& in, std::vector<dwell>& image) {
+  tile_counts tiles;
+  subdivide(in, in.whole(), top_side, image, tiles);
+  return tiles;
 }
 
 }  // namespace mandelbrot

@@ -39,6 +39,12 @@ struct tile {
   }
 };
 
+struct tile_counts {
+  std::size_t filled = 0;
+  std::size_t divided = 0;
+  std::size_t leaves = 0;  ///< Drawn pixel by pixel.
+};
+
 /// Every multiply-add on a view is an explicit `fma`, so that the host and the GPU round alike.
 template <class Real>
 struct view {

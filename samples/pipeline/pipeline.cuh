@@ -61,7 +61,8 @@ struct query {
 
   __device__ void sort(cdp::context ctx) const {
     ctx.run_cub([*this](void* storage, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceMergeSort::SortKeys(storage, bytes, kept, found->kept, by_product{}, stream);
+      return cub::DeviceMergeSort::SortKeys(storage, bytes, kept, found->kept, by_product{},
+                                            stream);
     });
   }
 

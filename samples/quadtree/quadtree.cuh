@@ -89,8 +89,9 @@ struct builder {
       self->children[i] = {first, 0, nullptr};
     }
     const auto& in = ctx.input<job>();
-    ctx.spawn_blocks<tile_threads>((self->count - 1) / tile_points + 1,
-                                   scatter{*self, area, in.at_depth(depth), in.at_depth(depth + 1)});
+    ctx.spawn_blocks<tile_threads>(
+        (self->count - 1) / tile_points + 1,
+        scatter{*self, area, in.at_depth(depth), in.at_depth(depth + 1)});
     ctx.then(4, [*this](cdp::context next, std::size_t i) {
       builder{area.quadrant(i), self->children + i, depth + 1}(next);
     });

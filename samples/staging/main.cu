@@ -32,17 +32,18 @@ int main(int argc, char** argv) {
   const auto on_gpu = [&] {
     const cdp::device_buffer<unsigned> device_source = support::to_device(source);
     const auto matches = [&](const char* form, const auto& stage) {
-      cdp::device_buffer<unsigned> staged = support::to_device(std::vector(source.size(), untouched));
-      stage(buffers{device_source.data(), staged.data(),
-                    static_cast<unsigned>(source.size())});
+      cdp::device_buffer<unsigned> staged =
+          support::to_device(std::vector(source.size(), untouched));
+      stage(buffers{device_source.data(), staged.data(), static_cast<unsigned>(source.size())});
       const bool same = support::to_host(staged) == expected;
       sample.report(form, same ? "matches" : "differs");
       return same;
     };
     cdp::device_buffer<cudaError_t> status(1);
-    const bool raw = matches(
-        "raw", [&](const buffers& job) { cdp::check(stage_raw(job, status.data())); });
-    const bool with_cdpkit = matches("cdpkit", [&](const buffers& job) { stage_with_cdpkit(job, sample.strict()); });
+    const bool raw =
+        matches("raw", [&](const buffers& job) { cdp::check(stage_raw(job, status.data())); });
+    const bool with_cdpkit =
+        matches("cdpkit", [&](const buffers& job) { stage_with_cdpkit(job, sample.strict()); });
     return raw && with_cdpkit;
   };
   return sample.main(argc, argv, on_host, on_gpu);
