@@ -9,6 +9,7 @@ namespace {
 
 using mandelbrot::border_threads;
 using mandelbrot::dwell;
+using mandelbrot::leaf_pixels;
 using mandelbrot::tile;
 using view = mandelbrot::view<float>;
 
@@ -49,11 +50,10 @@ __global__ void __launch_bounds__(border_threads)
                                                                                  image, launches);
   } else {
     const mandelbrot::draw_pixel<float> draw{in, area.interior(), image};
-    const unsigned pixels = draw.area.width * draw.area.height;
     if (!launches.leaves) {
-      for (unsigned i = threadIdx.x; i < pixels; i += border_threads) draw(i);
+      for (unsigned i = threadIdx.x; i < leaf_pixels; i += border_threads) draw(i);
     } else if (threadIdx.x == 0) {
-      leaf_child<<<1, pixels, 0, cudaStreamFireAndForget>>>(draw);
+      leaf_child<<<1, leaf_pixels, 0, cudaStreamFireAndForget>>>(draw);
     }
   }
 }

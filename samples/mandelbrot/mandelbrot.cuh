@@ -29,8 +29,7 @@ struct draw_tile {
       ctx.spawn_blocks<border_threads>(area.parts(side / split),
                                        draw_tile{in, area, side / split, image});
     } else {
-      const tile rest = area.interior();
-      ctx.spawn(std::size_t{rest.width} * rest.height, draw_pixel<Real>{in, rest, image});
+      ctx.spawn(leaf_pixels, draw_pixel<Real>{in, area.interior(), image});
     }
   }
 };

@@ -19,6 +19,7 @@ add_library(
   point_layout.cpp
   text_file.cpp
   text_rows.cpp
+  vertex_ids.cpp
 )
 target_compile_features(cdp_sample_readers PUBLIC cxx_std_17)
 target_include_directories(cdp_sample_readers PUBLIC ..)

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "support/graph_formats.hpp"
+#include "support/vertex_ids.hpp"
 
 namespace support {
 namespace {
@@ -120,6 +121,7 @@ graph parse_edge_list(text_rows rows) {
   }
 
   std::vector<edge> edges;
+  edges.reserve(rows.rows_left());
   while (rows.next_data()) {
     // Blanks run together, so a short row may have an empty cell where an id should be.
     edges.push_back(rows.size() < first.size() ? edge_of(rows.split_like(rows), columns)

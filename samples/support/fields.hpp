@@ -20,6 +20,10 @@ std::string quoted_field(std::string_view field);
 
 bool equals_ignoring_case(std::string_view a, std::string_view b);
 
+inline bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 inline bool starts_with(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
 }

@@ -1,77 +1,48 @@
 #include "support/graph.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <array>
 #include <numeric>
 #include <string>
 
 #include "support/bad_input.hpp"
 #include "support/parallel.hpp"
+#include "support/vertex_ids.hpp"
 
 namespace support {
 namespace {
 
-using id_list = std::vector<std::uint64_t>;
-
-template <class RowOf>
-void rename_ends(std::vector<edge>& edges, const RowOf& row_of) {
-  parallel_for(edges.size(),
-               [&](std::size_t i) { edges[i] = {row_of(edges[i].from), row_of(edges[i].to)}; });
-}
-
-id_list number_dense_ids(std::vector<edge>& edges, std::uint64_t largest) {
-  std::vector<std::atomic<unsigned>> rows(largest + 1);
-  parallel_for(edges.size(), [&](std::size_t i) {
-    for (const std::uint64_t id : {edges[i].from, edges[i].to}) {
-      if (rows[id].load(std::memory_order_relaxed) == 0) {
-        rows[id].store(1, std::memory_order_relaxed);
+/// Calls `visit(row, neighbour)` for both directions of every edge but the self-loops. Each thread
+/// reads all edges and keeps to its own rows, which is several times faster than atomics.
+template <class Visit>
+void for_each_arc(const std::vector<edge>& edges, std::size_t rows, const Visit& visit) {
+  const std::size_t threads = std::max<std::size_t>(
+      1, std::min<std::size_t>(std::thread::hardware_concurrency(), rows / 4096));
+  const std::size_t share = rows / threads + 1;
+  const auto visit_share = [&](std::size_t index) {
+    const std::size_t first = index * share;
+    // Picked with no branch, which could not be predicted, so that the visits' cache misses
+    // overlap.
+    constexpr std::size_t batch = 512;
+    std::array<edge, 2 * batch> own{};
+    for (std::size_t begin = 0; begin < edges.size(); begin += batch) {
+      std::size_t count = 0;
+      for (std::size_t i = begin; i < std::min(begin + batch, edges.size()); ++i) {
+        const auto [from, to] = edges[i];
+        own[count] = {from, to};
+        count += from - first < share ? 1 : 0;
+        own[count] = {to, from};
+        count += to - first < share ? 1 : 0;
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        if (own[i].from != own[i].to) visit(own[i].from, own[i].to);
       }
     }
-  });
-  id_list ids;
-  for (std::uint64_t id = 0; id <= largest; ++id) {
-    if (rows[id] == 0) continue;
-    rows[id].store(static_cast<unsigned>(ids.size()), std::memory_order_relaxed);
-    ids.push_back(id);
-  }
-  rename_ends(edges, [&](std::uint64_t id) { return std::uint64_t{rows[id]}; });
-  return ids;
-}
-
-id_list number_sparse_ids(std::vector<edge>& edges) {
-  id_list ids = distinct_ids(edges);
-  rename_ends(edges, [&](std::uint64_t id) {
-    return static_cast<std::uint64_t>(std::lower_bound(ids.begin(), ids.end(), id) - ids.begin());
-  });
-  return ids;
-}
-
-/// Replaces each id in `edges` by its row, and returns the id of each row.
-id_list number_ids(std::vector<edge>& edges) {
-  std::uint64_t largest = 0;
-  for (const edge& each : edges) largest = std::max({largest, each.from, each.to});
-  return largest / 4 <= edges.size() ? number_dense_ids(edges, largest) : number_sparse_ids(edges);
-}
-
-/// Calls `visit(row, neighbour)` for both directions of every edge but the self-loops.
-template <class Visit>
-void for_each_arc(const std::vector<edge>& edges, const Visit& visit) {
-  parallel_for(edges.size(), [&](std::size_t i) {
-    if (edges[i].from == edges[i].to) return;
-    visit(edges[i].from, edges[i].to);
-    visit(edges[i].to, edges[i].from);
-  });
+  };
+  parallel_for(threads, visit_share, 1);
 }
 
 }  // namespace
-
-id_list distinct_ids(const std::vector<edge>& edges) {
-  id_list ids;
-  ids.reserve(2 * edges.size());
-  for (const edge& each : edges) ids.insert(ids.end(), {each.from, each.to});
-  std::sort(ids.begin(), ids.end());
-  return {ids.begin(), std::unique(ids.begin(), ids.end())};
-}
 
 graph::graph(std::vector<edge> edges, std::optional<id_range> declared) : declared_(declared) {
   if (edges.size() <= max_edges) ids_ = number_ids(edges);
@@ -81,14 +52,12 @@ graph::graph(std::vector<edge> edges, std::optional<id_range> declared) : declar
   }
   const std::size_t row_count = ids_.size() + 1;
 
-  std::vector<std::atomic<unsigned>> filled(row_count);
-  for_each_arc(edges, [&](std::uint64_t row, std::uint64_t) { ++filled[row]; });
   std::vector<unsigned> start(row_count + 1, 0);
-  for (std::size_t row = 0; row < row_count; ++row) {
-    start[row + 1] = start[row] + filled[row].exchange(start[row]);
-  }
+  for_each_arc(edges, row_count, [&](std::uint64_t row, std::uint64_t) { ++start[row + 1]; });
+  std::partial_sum(start.begin(), start.end(), start.begin());
+  std::vector<unsigned> filled = start;
   std::vector<unsigned> arcs(start.back());
-  for_each_arc(edges, [&](std::uint64_t row, std::uint64_t neighbour) {
+  for_each_arc(edges, row_count, [&](std::uint64_t row, std::uint64_t neighbour) {
     arcs[filled[row]++] = static_cast<unsigned>(neighbour);
   });
 

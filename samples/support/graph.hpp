@@ -14,9 +14,6 @@ struct edge {
   std::uint64_t to;
 };
 
-/// In order.
-std::vector<std::uint64_t> distinct_ids(const std::vector<edge>& edges);
-
 /// The ids that a file declares: `count` of them, from `first` on.
 struct id_range {
   std::uint64_t first;

@@ -1,5 +1,6 @@
 #include "support/graph_file.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "support/graph_formats.hpp"
@@ -16,6 +17,7 @@ declared_edges::declared_edges(const text_rows& rows, std::uint64_t vertices, st
                 std::to_string(entries) + " " + noun + ", but the limits are " +
                 std::to_string(max_vertices) + " and " + std::to_string(max_edges) + ".");
   }
+  edges_.reserve(std::min<std::uint64_t>(entries, rows.rows_left()));
 }
 
 std::string declared_edges::declaration() const {

@@ -56,6 +56,7 @@ class point_reader {
 
   point_table read() {
     rows_.fix_separator(layout_.separator);
+    points_.reserve(rows_.rows_left());
     std::optional<text_rows> first;
     while (rows_.next()) {
       if (rows_.is_comment() && !is_data_despite_mark()) continue;
@@ -122,9 +123,6 @@ class point_reader {
   /// "POINTS 2", as some tools write it, was read as the first point.
   void drop_line_of_counts(const text_rows& first) {
     const point counts{static_cast<double>(points_.size() - 1), 2};
-    const auto is_digits = [](std::string_view field) {
-      return field.find_first_not_of("0123456789") == std::string_view::npos;
-    };
     if (counts.x == 0 || first.size() != 2 || !is_digits(first[0]) || !is_digits(first[1]) ||
         parse_real(first[0]) != counts.x || parse_real(first[1]) != counts.y) {
       return;
@@ -133,8 +131,7 @@ class point_reader {
     if (std::all_of(points_.begin(), points_.end(), is_whole)) {
       first.refuse(
           "this could be a point, or the counts of rows and columns. Put '#' before it, or a "
-          "header "
-          "such as 'x,y' above it.");
+          "header such as 'x,y' above it.");
     }
     points_.erase(points_.begin());
   }

@@ -127,7 +127,7 @@ std::vector<text_rows> rows_above(text_rows rows, std::size_t line) {
 
 /// The first row of data under `header`, past any count.
 text_rows row_under(text_rows header, char separator) {
-  if (header.next_data() && parse_count(header.text())) header.next_data();
+  if (header.next_data() && is_digits(header.text())) header.next_data();
   return header.split_at(separator);
 }
 
@@ -144,7 +144,7 @@ point_layout layout_under(const text_rows& start, const text_rows& header, char 
   }
   point_layout layout{
       header, separator, found.x[0], found.y[0], names, true, rows_above(start, header.line())};
-  if (text_rows count = header; count.next_data() && parse_count(count.text())) {
+  if (text_rows count = header; count.next_data() && is_digits(count.text())) {
     layout.rows = count;
     layout.above.push_back(count);
   }

@@ -42,7 +42,7 @@ std::string_view unquoted(std::string_view field) {
 }
 
 bool has_comment_mark(std::string_view text) {
-  return starts_with(text, "#") || starts_with(text, "%") || starts_with(text, "//");
+  return !text.empty() && (text[0] == '#' || text[0] == '%' || starts_with(text, "//"));
 }
 
 std::size_t count_line_ends(std::string_view text) {
@@ -70,6 +70,12 @@ text_rows text_rows::split_like(const text_rows& other) const {
 }
 
 std::string_view text_rows::text() const { return trimmed(rest_.substr(0, length_)); }
+
+std::size_t text_rows::rows_left() const {
+  constexpr std::size_t least_row_bytes = 4;
+  return std::min<std::size_t>(std::count(rest_.begin(), rest_.end(), '\n') + 1,
+                               rest_.size() / least_row_bytes);
+}
 
 std::size_t text_rows::skip_quoted(std::size_t open, char separator) {
   const bool may_span_lines = separator_ && (fields_.empty() || !is_comment());
@@ -111,6 +117,27 @@ void text_rows::split(char separator) {
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
 }
 
+bool text_rows::split_plain() {
+  const auto is_bare = [](char letter) { return letter > ',' && letter != ';' && letter != '|'; };
+  const char* const begin = rest_.data();
+  const char* const end = begin + rest_.size();
+  char separator = separator_.value_or('\0');
+  for (const char* field = begin;;) {
+    const char* at = field;
+    while (at != end && is_bare(*at)) ++at;
+    if (at == field) return false;
+    fields_.emplace_back(field, at - field);
+    if (at == end || ends_line(*at)) {
+      length_ = at - begin;
+      lines_held_ = 1;
+      return true;
+    }
+    if (separator == '\0' && (is_blank(*at) || *at == ',' || *at == ';')) separator = *at;
+    if (*at != separator || separator == '\0') return false;
+    field = at + 1;
+  }
+}
+
 bool text_rows::next() {
   fields_.clear();
   while (fields_.empty()) {
@@ -121,7 +148,7 @@ bool text_rows::next() {
     }
     if (rest_.empty()) return false;
     line_ += lines_held_;
-    split(separator_ ? *separator_ : separator_of(rest_));
+    if (!split_plain()) split(separator_ ? *separator_ : separator_of(rest_));
   }
   return true;
 }
@@ -137,6 +164,14 @@ bool text_rows::is_comment() const { return has_comment_mark((*this)[0]); }
 
 std::uint64_t text_rows::count_at(std::size_t index, const char* what) const {
   const std::string_view field = (*this)[index];
+  // Plain digits, too few to overflow, are several times quicker this way.
+  std::uint64_t plain = 0;
+  bool is_plain = !field.empty() && field.size() < 20;
+  for (const char letter : field) {
+    is_plain &= letter >= '0' && letter <= '9';
+    plain = plain * 10 + (letter - '0');
+  }
+  if (is_plain) return plain;
   if (const auto value = parse_count(field)) return *value;
   if (field.empty()) refuse(std::string(what) + " is missing. Complete the line, or remove it.");
   refuse(std::string(what) + " is " + quoted_field(field) +

@@ -38,6 +38,9 @@ class text_rows {
   }
   [[nodiscard]] bool is_comment() const;
 
+  /// About how many rows follow, from the text itself, for reserving memory.
+  [[nodiscard]] std::size_t rows_left() const;
+
   /// The whole row, without padding.
   [[nodiscard]] std::string_view text() const;
 
@@ -56,6 +59,10 @@ class text_rows {
 
  private:
   void split(char separator);
+
+  /// A quicker `split` for most rows of a large file: bare words, with the same one character
+  /// between each two. False for any other row.
+  bool split_plain();
 
   /// Where the quoted text that starts at `open` ends.
   std::size_t skip_quoted(std::size_t open, char separator);

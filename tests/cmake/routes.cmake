@@ -25,3 +25,8 @@ _cdp_add_case(
   PREPARE install_solver OPTIONS -DSOLVER_FOR=90 FOR 80
   REFUSED "'app' is device-linked for sm_80, but its static library 'solver::solver' is built only for .90."
 )
+
+_cdp_add_case(
+  "a sample's folder, copied out" empty
+  PREPARE copy_sample LINE "set_target_properties(cdp-quicksort PROPERTIES OUTPUT_NAME app)"
+)

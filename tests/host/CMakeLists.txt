@@ -33,16 +33,6 @@ _cdp_add_catch_tests(
 target_compile_features(cdp-model-tests PRIVATE cxx_std_17)
 target_include_directories(cdp-model-tests PRIVATE ../../host/include ../../kernels/include)
 target_include_directories(cdp-model-tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-include(CheckLinkerFlag)
-check_linker_flag(CXX "${sanitizers}" CDP_HAS_SANITIZERS)
-if(NOT CDP_HAS_SANITIZERS)
-  message(
-    WARNING
-    "cdpkit: the compiler lacks libasan or libubsan, so the model's tests run without"
-  )
-  set(sanitizers "")
-endif()
 target_compile_options(cdp-model-tests PRIVATE ${sanitizers} -O0)
 target_link_options(
   cdp-model-tests

@@ -1,7 +1,21 @@
-_cdp_add_catch_tests(samples doctor_program_test.cpp graph_test.cpp programs_test.cpp reader_test.cpp)
-target_link_libraries(cdp-samples-tests PRIVATE cdp_sample_support nlohmann_json::nlohmann_json)
+_cdp_add_catch_tests(samples doctor_program_test.cpp gallery_test.cpp graph_test.cpp output_test.cpp programs_test.cpp)
+target_link_libraries(
+  cdp-samples-tests
+  PRIVATE cdp_sample_support miniz::miniz nlohmann_json::nlohmann_json
+)
 target_compile_definitions(
   cdp-samples-tests
   PRIVATE "CDP_SAMPLE_DIR=\"$<TARGET_FILE_DIR:cdp-bfs>\""
 )
 add_dependencies(cdp-samples-tests cdp-samples cdp-doctor)
+
+find_package(Threads REQUIRED)
+# The readers are compiled again, with sanitizers.
+get_target_property(readers cdp_sample_readers SOURCES)
+list(TRANSFORM readers PREPEND ../../samples/support/)
+_cdp_add_catch_tests(readers graph_reader_test.cpp point_reader_test.cpp reader_property_test.cpp ${readers})
+target_include_directories(cdp-readers-tests PRIVATE ../../samples)
+target_link_libraries(cdp-readers-tests PRIVATE cdp::memory Threads::Threads)
+target_compile_definitions(cdp-readers-tests PRIVATE _GLIBCXX_ASSERTIONS)
+target_compile_options(cdp-readers-tests PRIVATE ${sanitizers} -O0)
+target_link_options(cdp-readers-tests PRIVATE ${sanitizers})

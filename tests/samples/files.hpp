@@ -31,3 +31,28 @@ class temporary_file {
  private:
   std::string path_;
 };
+
+class temporary_folder {
+ public:
+  temporary_folder()
+      : path_(std::filesystem::temp_directory_path() /
+              ("cdpkit-test-" + std::to_string(getpid()))) {
+    std::filesystem::create_directory(path_);
+  }
+  temporary_folder(const temporary_folder&) = delete;
+  temporary_folder& operator=(const temporary_folder&) = delete;
+  ~temporary_folder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] std::string path(const std::string& name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+inline std::string content_of(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}

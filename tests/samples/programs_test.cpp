@@ -1,39 +1,14 @@
 // The samples as a user runs them.
-#include "programs.hpp"
-
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <cdp/detail/require_gpu.hpp>
-#include <nlohmann/json.hpp>
 
 #include "files.hpp"
+#include "results.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using nlohmann::json;
 
 namespace {
-
-json result_of(const std::string& command) {
-  const outcome ran = run(command + " --json");
-  CAPTURE(command, ran.output);
-  REQUIRE(ran.status == 0);
-  return json::parse(ran.output);
-}
-
-json verified_result_of(const std::string& command) {
-  cdp::testing::require_gpu();
-  json result = result_of(command);
-  CHECK(result.at("verified") == true);
-  CHECK(result.at("ran_on") == cdp::device_name());
-  return result;
-}
-
-json reference_result_of(const std::string& command) {
-  json result = result_of(command + " --reference");
-  CHECK(result.at("verified") == false);
-  CHECK(result.at("ran_on") == "host reference");
-  return result;
-}
 
 void check_real_graphs(json (*search)(const std::string&)) {
   const json expected = json::parse(std::ifstream(test_data("graphs/expected.json")));
@@ -97,6 +72,7 @@ TEST_CASE("cdp-staging stages a message both ways") {
 }
 
 TEST_CASE("cdp-managed sums its squares") {
+  cdp::testing::require_gpu();
   // The squares of 0 to 47, and of 1 to 48.
   CHECK(verified_result_of("cdp-managed --turns 2").at("sum") == 35720 + 38024);
   CHECK(verified_result_of("cdp-managed").at("turns") == 1000);
@@ -110,12 +86,16 @@ TEST_CASE("cdp-pinning pins over 1 GiB in two segments") {
 }
 
 TEST_CASE("cdp-meminfo ends its loop") {
+  cdp::testing::require_gpu();
   CHECK(verified_result_of("cdp-meminfo --turns 1000").at("sum") == 500500);
 }
 
 TEST_CASE("each sample says when nothing ran on a GPU") {
-  const std::string sample = GENERATE("cdp-hello", "cdp-staging", "cdp-bfs", "cdp-managed",
-                                      "cdp-pinning --mib 1", "cdp-meminfo");
+  const std::string sample =
+      GENERATE("cdp-hello", "cdp-staging", "cdp-bfs", "cdp-managed", "cdp-pinning --mib 1",
+               "cdp-meminfo", "cdp-quicksort --keys 9", "cdp-quadtree -o /dev/null",
+               "cdp-mandelbrot -o /dev/null --width 9", "cdp-bezier -o /dev/null --curves 9",
+               "cdp-triangles --rmat 9", "cdp-gather --sequences 9", "cdp-pipeline");
   const outcome reference = run(sample + " --reference");
   CHECK(reference.status == 0);
   CHECK_THAT(reference.output, ContainsSubstring("nothing ran on a GPU"));

@@ -1,0 +1,4 @@
+# Makes the project a copy of a sample's folder.
+file(REMOVE_RECURSE "${FOLDER}/source")
+file(COPY "${repository}/samples/quicksort/" DESTINATION "${FOLDER}/source")
+list(APPEND OPTIONS "-Dcdp_samples_DIR=${repository}/samples")
