@@ -33,22 +33,22 @@ std::uint64_t sum_of_squares(std::uint64_t turn) {
 
 int main(int argc, char** argv) {
   support::sample sample("cdp-managed", "Uses managed memory from the host while kernels run.");
-  std::optional<std::uint64_t> turns = 1000;
-  sample.option("--turns", turns, 0, 10000000, "Turns of the loop (default 1000)");
+  std::uint64_t turns = 1000;
+  sample.option("--turns", turns, 0, 10000000, "Turns of the loop");
 
   std::uint64_t expected = 0;
   const auto on_host = [&] {
-    for (std::uint64_t turn = 0; turn < *turns; ++turn) {
+    for (std::uint64_t turn = 0; turn < turns; ++turn) {
       for (unsigned i = 0; i < count; ++i) {
         expected += static_cast<std::uint64_t>(input(turn, i) * input(turn, i));
       }
     }
-    sample.report("turns", *turns);
+    sample.report("turns", turns);
     sample.report("sum", expected);
   };
   const auto on_gpu = [&] {
     std::uint64_t sum = 0;
-    for (std::uint64_t turn = 0; turn < *turns; ++turn) sum += sum_of_squares(turn);
+    for (std::uint64_t turn = 0; turn < turns; ++turn) sum += sum_of_squares(turn);
     sample.report("sum", sum);
     return sum == expected;
   };

@@ -15,13 +15,13 @@ __global__ void add_through(std::uint64_t* total, std::uint64_t* temporary, std:
 
 int main(int argc, char** argv) {
   support::sample sample("cdp-meminfo", "Queries, allocates, launches and frees, again and again.");
-  std::optional<std::uint64_t> turns = 10000;
-  sample.option("--turns", turns, 0, 10000000, "Turns of the loop (default 10000)");
+  std::uint64_t turns = 10000;
+  sample.option("--turns", turns, 0, 10000000, "Turns of the loop");
 
   std::uint64_t expected = 0;
   const auto on_host = [&] {
-    expected = *turns * (*turns + 1) / 2;
-    sample.report("turns", *turns);
+    expected = turns * (turns + 1) / 2;
+    sample.report("turns", turns);
     sample.report("sum", expected);
   };
   const auto on_gpu = [&] {
@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
 
     take_turn(0);  // The first launch loads the kernel, which takes memory.
     sample.report("free_bytes_before", cdp::memory_info(device).free_bytes);
-    for (std::uint64_t turn = 1; turn <= *turns; ++turn) take_turn(turn);
+    for (std::uint64_t turn = 1; turn <= turns; ++turn) take_turn(turn);
     cdp::check(cudaDeviceSynchronize());
     // Not part of the verdict, because other programs on the GPU change it too.
     sample.report("free_bytes_after", cdp::memory_info(device).free_bytes);

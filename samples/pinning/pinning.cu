@@ -41,12 +41,12 @@ word checksum(const std::vector<word>& words, word flipped_bits) {
 
 int main(int argc, char** argv) {
   support::sample sample("cdp-pinning", "Pins a vector in segments, and copies it both ways.");
-  std::optional<std::uint64_t> mebibytes = 1100;
-  sample.option("--mib", mebibytes, 0, 1U << 20, "The vector's size in MiB (default 1100)");
+  std::uint64_t mebibytes = 1100;
+  sample.option("--mib", mebibytes, 0, 1U << 20, "The vector's size in MiB");
 
   std::vector<word> words;
   const auto on_host = [&] {
-    words.resize((*mebibytes << 20) / sizeof(word));
+    words.resize((mebibytes << 20) / sizeof(word));
     for (std::size_t i = 0; i < words.size(); ++i) words[i] = support::random_bits(1, i);
     sample.report("bytes", words.size() * sizeof(word));
     sample.report("checksum", checksum(words, ~word{0}));

@@ -33,8 +33,8 @@ class drawing {
 
   [[nodiscard]] std::string text(const std::string& title) const {
     support::svg picture(side, side, title);
-    picture.stroke(dots_, "#d9480f", 1.2);
-    picture.stroke(lines_, "#1c4e80", 0.4);
+    picture.stroke(dots_, "#d9480f", tree_->points.size() < 20000 ? 3 : 1.2);
+    picture.stroke(lines_, "#1c4e80", 0.6);
     return picture.text();
   }
 

@@ -1,5 +1,6 @@
 // The rows of a table of points. Whatever could be read in two ways is refused.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "support/point_layout.hpp"
@@ -13,6 +14,12 @@ bool may_group_thousands(std::string_view field) {
   if (starts_with(field, "-") || starts_with(field, "+")) field.remove_prefix(1);
   const std::size_t comma = field.find(',');
   return comma >= 1 && comma <= 3 && field[0] != '0' && field.size() == comma + 4;
+}
+
+bool names_totals(std::string_view field) {
+  constexpr std::array<std::string_view, 4> words{"total", "totals", "grand total", "sum"};
+  return std::any_of(words.begin(), words.end(),
+                     [&](std::string_view word) { return equals_ignoring_case(field, word); });
 }
 
 /// Tells a file's decimal mark from a mark of thousands.
@@ -58,6 +65,7 @@ class point_reader {
     rows_.fix_separator(layout_.separator);
     points_.reserve(rows_.rows_left());
     std::optional<text_rows> first;
+    std::size_t line_of_totals = 0;
     while (rows_.next()) {
       if (rows_.is_comment() && !is_data_despite_mark()) continue;
       if (!first) first = rows_;
@@ -67,6 +75,12 @@ class point_reader {
                      " points. Split the file.");
       }
       points_.push_back({coordinate(layout_.x), coordinate(layout_.y)});
+      line_of_totals = names_totals(rows_[0]) ? rows_.line() : 0;
+    }
+    if (line_of_totals != 0) {
+      rows_.refuse_at(
+          line_of_totals,
+          "this last row could be a point, or totals. Put '#' before it, or rename it.");
     }
     if (!first) rows_.refuse("no points follow the header. The file may be cut short.");
     marks_.check(rows_, layout_.separator);

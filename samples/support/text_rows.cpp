@@ -1,6 +1,7 @@
 #include "support/text_rows.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "support/bad_input.hpp"
 
@@ -41,8 +42,12 @@ std::string_view unquoted(std::string_view field) {
   return quoted ? trimmed(field.substr(1, field.size() - 2)) : field;
 }
 
-bool has_comment_mark(std::string_view text) {
-  return !text.empty() && (text[0] == '#' || text[0] == '%' || starts_with(text, "//"));
+bool has_comment_mark(std::string_view field) {
+  if (field.empty() || field[0] != '#') return starts_with(field, "%") || starts_with(field, "//");
+  constexpr std::array spreadsheet_errors{"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                          "#NUM!",   "#REF!", "#VALUE!"};
+  return std::find(spreadsheet_errors.begin(), spreadsheet_errors.end(), field) ==
+         spreadsheet_errors.end();
 }
 
 std::size_t count_line_ends(std::string_view text) {

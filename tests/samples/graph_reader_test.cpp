@@ -86,6 +86,7 @@ TEST_CASE("a bad file is refused with its line and the cause") {
       refusal{"alice bob\nbob carol\n", 1, "no edges"},
       refusal{"1 2\n\n2 x\n", 3, "the second vertex is 'x'"},
       refusal{"1 x\n2 3\n3 4\n", 1, "an edge with a bad id"},
+      refusal{"1,2\n#N/A,3\n", 2, "the first vertex is '#N/A'"},
       refusal{"1 2\n3\n", 2, "the second vertex is missing"},
       refusal{"1\t2\t9\n3\t\t9\n", 2, "the second vertex is missing"},
       refusal{"1,2\n,3\n", 2, "the first vertex is missing"},

@@ -65,6 +65,8 @@ TEST_CASE("a bad or doubtful table is refused with its line and the cause") {
       {"x,y,name\n1,2,\"Ay\n3,4,Bee\n", 2, "is not closed"},
       {"name,x,y\n\"two\nlines\",1,2\nBee,3,z\n", 4, "'y' is 'z'"},
       {"id,x,y\n1,1,2\n#2,3,4\n", 3, "could be a comment, or a point"},
+      {"x,y\n1,2\n#DIV/0!,4\n", 3, "'x' is '#DIV/0!'"},
+      {"name,x,y\nAy,1,2\nTotal,1,2\n", 3, "could be a point, or totals"},
       {"3\n1.5 2\n3 4\n", 1, "2 points follow"},
       {"2 2\n1 2\n3 4\n", 1, "could be a point, or the counts"},
       {"1.5,oops\n3,4\n5,6\n", 1, "damaged or out of place"},
