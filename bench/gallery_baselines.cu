@@ -20,8 +20,8 @@ __global__ void draw_every_pixel(mandelbrot::view<float> in, mandelbrot::dwell* 
 
 bool same_words(const void* a, const void* b, std::size_t bytes) {
   const auto* words = static_cast<const unsigned*>(a);
-  return thrust::equal(thrust::device, words, words + bytes / sizeof(unsigned),
-                       static_cast<const unsigned*>(b));
+  const std::size_t count = bytes / sizeof(unsigned);
+  return thrust::equal(thrust::device, words, words + count, static_cast<const unsigned*>(b));
 }
 
 variant sort_cub(unsigned* keys, unsigned count, cudaStream_t stream) {

@@ -37,8 +37,9 @@ inline void grow(host_tree& tree, std::size_t index, const cell& area, unsigned 
     tree.nodes.push_back({static_cast<unsigned>(edges[i] - tree.points.begin()),
                           static_cast<unsigned>(edges[i + 1] - edges[i]), 0});
   }
-  for (unsigned i = 0; i < 4; ++i)
+  for (unsigned i = 0; i < 4; ++i) {
     grow(tree, children + i, area.quadrant(i), depth + 1, leaf_points);
+  }
 }
 
 /// The points of each leaf are sorted.

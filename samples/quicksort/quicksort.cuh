@@ -59,9 +59,10 @@ struct partition {
   __device__ void operator()(std::size_t tile) const {
     __shared__ unsigned taken[2];
     if (threadIdx.x < 2) taken[threadIdx.x] = 0;
+    const unsigned first = tile * tile_keys + threadIdx.x;
     key keys[tile_keys_each];
     for (unsigned k = 0; k < tile_keys_each; ++k) {
-      const unsigned i = tile * tile_keys + k * tile_threads + threadIdx.x;
+      const unsigned i = first + k * tile_threads;
       keys[k] = i < whole.count ? whole.keys()[i] : pivot;
     }
     __syncthreads();

@@ -151,6 +151,22 @@ point_layout layout_under(const text_rows& start, const text_rows& header, char 
   return layout;
 }
 
+enum class header_fit : std::uint8_t { none, over_bad_data, over_points };
+
+header_fit fit_of(const text_rows& header, char separator, const point_columns& wanted) {
+  const name_list names = names_in(header, separator);
+  const matches found = match_names(names, wanted);
+  if (!found.has_both() || parse_real(names[found.x[0]]) || parse_real(names[found.y[0]])) {
+    return header_fit::none;
+  }
+  const text_rows data = row_under(header, separator);
+  // Blanks part the words of a title too, and a comment may say anything.
+  const bool is_loose = separator == ' ' || header.is_comment();
+  if (is_loose && data.size() != names.size()) return header_fit::none;
+  if (parse_real(data[found.x[0]]) && parse_real(data[found.y[0]])) return header_fit::over_points;
+  return header.is_comment() ? header_fit::none : header_fit::over_bad_data;
+}
+
 /// By a header that names both columns.
 std::optional<point_layout> find_by_names(const text_rows& start, const point_columns& wanted) {
   std::optional<std::pair<text_rows, char>> over_bad_data;
@@ -159,19 +175,9 @@ std::optional<point_layout> find_by_names(const text_rows& start, const point_co
     seen += rows.is_comment() ? 0 : 1;
     for (const char separator : separators) {
       const text_rows header = rows.split_at(separator);
-      const name_list names = names_in(header, separator);
-      const matches found = match_names(names, wanted);
-      if (!found.has_both() || parse_real(names[found.x[0]]) || parse_real(names[found.y[0]])) {
-        continue;
-      }
-      const text_rows data = row_under(rows, separator);
-      // Blanks part the words of a title too, and a comment may say anything.
-      const bool is_loose = separator == ' ' || header.is_comment();
-      if (is_loose && data.size() != names.size()) continue;
-      if (parse_real(data[found.x[0]]) && parse_real(data[found.y[0]])) {
-        return layout_under(start, header, separator, wanted);
-      }
-      if (!header.is_comment()) over_bad_data = {header, separator};
+      const header_fit fit = fit_of(header, separator, wanted);
+      if (fit == header_fit::over_points) return layout_under(start, header, separator, wanted);
+      if (fit == header_fit::over_bad_data) over_bad_data = {header, separator};
     }
     // Below the data's first row, a header can only be that of a second table.
     if (over_bad_data && numbers_in(rows.split_at(over_bad_data->second)).size() >= 2) break;

@@ -39,7 +39,8 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, Value& value, Nu
                                            "number from " + text_of(least) + " to " +
                                            text_of(most) + ", not " + quoted_field(text));
     }
-    value = *found;
+    const Number number = *found;
+    value = number;
   };
   return app.add_option_function<std::string>(name, assign, help)->type_name(whole ? "N" : "X");
 }
