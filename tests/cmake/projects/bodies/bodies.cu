@@ -55,8 +55,14 @@ void bad_runs(cdp::executor& gpu, cdp::executor_options& options) {
   options.workspace = thrust::device_vector<char>(1);
 }
 
+// In a template, because after an error outside one nvcc instantiates none of the others.
+template <class Buffer>
+void iterate(Buffer& buffer) {
+  (void)buffer.begin();
+}
+
 void bad_memory(cdp::device_buffer<int>& numbers) {
   const cdp::device_buffer<not_trivial> others(1);
-  (void)numbers.begin();
+  iterate(numbers);
   cdp::launch_kernel(child<int>, {1, 1}, nullptr);
 }
