@@ -53,7 +53,7 @@ TEST_CASE("buffers leak nothing whichever call fails") {
     cdp::launch_kernel(add, {1, 1}, nullptr, device, 10, 1);
     pinned = cdp::pinned_buffer<unsigned>(20);
   });
-  CHECK(seen.thrown == 8);
+  CHECK(seen.thrown == 10);
   CHECK(seen.survived == 5);
 }
 

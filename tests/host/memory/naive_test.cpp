@@ -33,6 +33,24 @@ TEST_CASE_METHOD(with_runtime, "managed memory faults beside a kernel unless it 
   CHECK(model::counts().attachments == (is_concurrent ? 0 : 2));
 }
 
+TEST_CASE_METHOD(with_runtime, "a managed buffer is safe if only another GPU lacks concurrency") {
+  deny_concurrent_managed_access();
+  model::traits().first_gpu_is_concurrent_anyway = true;
+  cdp::check(cudaSetDevice(1));
+  cdp::launch_kernel(add, {1, 1}, nullptr, nullptr, 0, 0);
+  cdp::check(cudaSetDevice(0));
+
+  cdp::managed_buffer<unsigned> values(1);
+  values.on_host()[0] = 1;
+  cdp::launch_kernel(add, {1, 1}, nullptr, values, 1, 1);
+  CHECK(values.on_host()[0] == 2);
+  CHECK(model::take_violations().empty());
+
+  cdp::check(cudaSetDevice(1));
+  CHECK(cudaStreamQuery(nullptr) == cudaErrorNotReady);
+  cdp::check(cudaDeviceSynchronize());
+}
+
 TEST_CASE_METHOD(with_runtime, "the model catches a pointer that outlives its view") {
   deny_concurrent_managed_access();
   cdp::managed_buffer<unsigned> values(1);

@@ -102,7 +102,8 @@ cudaError_t cudaGetDeviceCount(int* count) {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
   return runtime_call(call_kind::asks, [&] {
     if (attr != cudaDevAttrConcurrentManagedAccess || device >= gpus) return cudaErrorInvalidValue;
-    *value = traits().has_concurrent_managed_access ? 1 : 0;
+    const bool is_exempt = device == 0 && traits().first_gpu_is_concurrent_anyway;
+    *value = traits().has_concurrent_managed_access || is_exempt ? 1 : 0;
     return cudaSuccess;
   });
 }

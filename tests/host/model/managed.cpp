@@ -54,9 +54,10 @@ void guard_managed_memory(bool is_device_turn) {
   }
 }
 
+/// On any GPU, as compute-sanitizer does.
 void check_device_access(const void* address, const stream& from) {
   const allocation& memory = find_allocation(address)->second;
-  if (memory.type != cudaMemoryTypeManaged || traits().has_concurrent_managed_access) return;
+  if (memory.type != cudaMemoryTypeManaged) return;
   const attachment& now = memory.attachments.front();
   if (now.flags != cudaMemAttachGlobal && now.single.get() != &from) {
     state().violations.emplace_back("a stream used managed memory that is not attached to it");

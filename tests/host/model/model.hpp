@@ -24,6 +24,7 @@ struct machine_traits {
   bool has_nvml = true;
   bool is_mig = false;
   bool has_concurrent_managed_access = true;
+  bool first_gpu_is_concurrent_anyway = false;
   bool can_register = true;
   bool can_register_read_only = true;
   bool can_register_shared_writable = true;

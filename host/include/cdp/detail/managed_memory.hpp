@@ -1,9 +1,9 @@
 // One managed allocation, and whose turn it is to use it.
 //
 // On a GPU without concurrent managed access, the host may touch only memory that is attached to
-// it, or to an idle stream. So the memory is attached to the host from the start, and a device view
-// puts two attachments around its work: to its stream, and back. An event after them is all that
-// the host waits for. No stream handle outlives a view, so the stream may be destroyed.
+// it, or to an idle stream. There the memory is attached to the host from the start, and a device
+// view puts two attachments around its work: to its stream, and back. An event after them is all
+// that the host waits for. No stream handle outlives a view, so the stream may be destroyed.
 #pragma once
 
 #include <cdp/detail/buffer.hpp>
@@ -16,18 +16,17 @@ class managed_memory {
   static constexpr const char* name = "managed_buffer";
 
   managed_memory(std::size_t bytes, source_location where) {
-    int concurrent = 0;
     cudaError_t status = cudaGetDevice(&device_);
+    if (status == cudaSuccess) status = ask_whether_to_attach();
     if (status == cudaSuccess) {
-      status = cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, device_);
+      // Not to the host where no view attaches: compute-sanitizer would call every access invalid.
+      status = cudaMallocManaged(memory_.out(), bytes,
+                                 attaches_ ? cudaMemAttachHost : cudaMemAttachGlobal);
     }
-    // Attached to the host on any GPU: another one of the machine may lack concurrent access.
-    if (status == cudaSuccess) status = cudaMallocManaged(memory_.out(), bytes, cudaMemAttachHost);
     if (status == cudaSuccess) {
       status = cudaEventCreateWithFlags(returned_.out(), cudaEventDisableTiming);
     }
     if (status != cudaSuccess) throw_unallocated(status, name, bytes, false, where);
-    attaches_ = concurrent == 0;
   }
 
   [[nodiscard]] void* data() const { return memory_.get(); }
@@ -74,6 +73,18 @@ class managed_memory {
   }
 
  private:
+  /// A kernel on any GPU without concurrent access bars the host from unattached memory.
+  cudaError_t ask_whether_to_attach() {
+    int gpus = 0;
+    cudaError_t status = cudaGetDeviceCount(&gpus);
+    for (int gpu = 0; gpu < gpus && status == cudaSuccess && !attaches_; ++gpu) {
+      int concurrent = 0;
+      status = cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, gpu);
+      attaches_ = concurrent == 0;
+    }
+    return status;
+  }
+
   void send_to(cudaStream_t stream, const char* call, source_location where) {
     if (is_being_captured(stream, call, where)) {
       throw_bad_argument(call, where,
