@@ -8,6 +8,7 @@
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_select.cuh>
+#include <cuda/std/functional>
 
 namespace pipeline {
 
