@@ -2,6 +2,7 @@
 #include <thrust/execution_policy.h>
 
 #include <cub/device/device_merge_sort.cuh>
+#include <cuda/std/functional>
 
 #include "cub_variant.cuh"
 #include "gallery_variants.hpp"

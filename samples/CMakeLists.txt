@@ -1,6 +1,10 @@
 set(cdp_samples_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
-set(
-  gallery
+add_custom_target(cdp-samples)
+foreach(
+  sample
+  hello
+  staging
+  bfs
   quicksort
   quadtree
   mandelbrot
@@ -8,15 +12,6 @@ set(
   triangles
   gather
   pipeline
-)
-
-add_custom_target(cdp-samples)
-foreach(
-  sample
-  hello
-  staging
-  bfs
-  ${gallery}
   managed
   pinning
   meminfo

@@ -48,7 +48,6 @@ TEST_CASE_METHOD(with_runtime, "a managed buffer is safe if only another GPU lac
 
   cdp::check(cudaSetDevice(1));
   CHECK(cudaStreamQuery(nullptr) == cudaErrorNotReady);
-  cdp::check(cudaDeviceSynchronize());
 }
 
 TEST_CASE_METHOD(with_runtime, "the model catches a pointer that outlives its view") {

@@ -67,6 +67,8 @@ with_runtime::with_runtime() {
 
 with_runtime::~with_runtime() {
   catch_host_faults(false);
+  // Work that never ran holds its stream, which holds the work.
+  for (const auto& each : state().pending) each->effect = nullptr;
   for (const std::string& violation : take_violations()) FAIL_CHECK(violation);
   CHECK(live_resources() == 0);
 }

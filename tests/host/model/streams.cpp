@@ -49,7 +49,6 @@ std::shared_ptr<operation> enqueue(stream& into, std::function<void()> effect, b
   machine& now = state();
   auto added =
       std::make_shared<operation>(operation{{}, std::move(effect), into.device, is_kernel});
-  legacy_stream(into.device);
   const auto follow = [&](const auto& streams) {
     for (const auto& entry : streams) {
       if (entry.second && waits_for(into, *entry.second)) {

@@ -44,9 +44,8 @@ CDP_DETAIL_COLD inline std::string pinning_limit_text() {
   }
   return "This is Linux " + release +
          ". Linux 6.11 cannot pin over 2 GiB in one call, and each such call, by any program, "
-         "leaks "
-         "its pages until a reboot, which may have used up the host's RAM. Reboot, or update the "
-         "kernel.";
+         "leaks its pages until a reboot, which may have used up the host's RAM. Reboot, or update "
+         "the kernel.";
 }
 
 struct mapping_facts {

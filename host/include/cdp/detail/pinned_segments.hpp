@@ -1,6 +1,7 @@
 // The registrations of a cdp::pinned_region.
 #pragma once
 
+#include <algorithm>
 #include <cdp/detail/handles.hpp>
 #include <cdp/detail/pinning_failure.hpp>
 #include <cdp/pinning_options.hpp>
@@ -44,16 +45,10 @@ class pinned_segments {
 
   /// The end of the segment that holds `offset`. The pageable rest counts as one.
   [[nodiscard]] std::size_t end_after(std::size_t offset) const {
-    std::size_t low = 0;
-    for (std::size_t high = segments_.size(); low < high;) {
-      const std::size_t middle = (low + high) / 2;
-      if (segments_[middle].end > offset) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low == segments_.size() ? bytes_ : segments_[low].end;
+    const auto found =
+        std::partition_point(segments_.begin(), segments_.end(),
+                             [=](const segment& each) { return each.end <= offset; });
+    return found == segments_.end() ? bytes_ : found->end;
   }
 
  private:
