@@ -56,12 +56,16 @@ __device__ __forceinline__ std::uint16_t* step_owners(run_state* run, unsigned q
   return run->step_owner[queue - keyed_queues];
 }
 
+__device__ __forceinline__ origin& first_call_of(run_state* run, unsigned queue) {
+  return run->first_resident_call[queue - keyed_queues];
+}
+
 /// For a record just appended to a resident queue: notes which steps of the next turn begin in it.
 __device__ __forceinline__ void note_resident_call(const task_site& site, bool joins,
                                                    const reservation& place, unsigned count,
                                                    const origin& from) {
   const unsigned queue = resident_queue(site.turn, joins);
-  if (place.slot == 0) site.run->queues[queue].type.first_call = from;
+  if (place.slot == 0) first_call_of(site.run, queue) = from;
   if (place.first_unit + count > max_narrow_items) return;  // The next wave will not be resident.
   std::uint16_t* owners = step_owners(site.run, queue);
   const auto first = static_cast<unsigned>(place.first_unit);
@@ -84,20 +88,19 @@ __device__ __forceinline__ void poll_for_cancel(const task_site& site) {
   }
 }
 
-/// Ends the record of one turn, and starts that of the next, which runs open queue `next`.
-__device__ __forceinline__ trace_record* trace_turn(run_state* run, trace_record* last,
-                                                    unsigned next, bool joins,
-                                                    const queue_view& queue) {
+/// Ends the record of the last turn, and starts that of this one, whose queue is number `running`.
+__device__ __forceinline__ trace_record* trace_turn(const task_site& site, trace_record* last,
+                                                    unsigned running, const queue_view& queue) {
   const u64 now = gpu_clock();
   last->end = now;
-  trace_record* traced = next_record(run->layout.trace);
+  trace_record* traced = next_record(site.run->layout.trace);
   traced->kind = traced_kind::resident_turn;
   traced->start = now;
   traced->end = 0;
   traced->items = queue.items();
   traced->calls = queue.records();
-  traced->joins = joins;
-  mark_call(traced, run->queues[next].type.first_call);
+  traced->joins = running == resident_queue(site.turn - 1, true);
+  mark_call(traced, first_call_of(site.run, running));
   return traced;
 }
 
@@ -105,10 +108,10 @@ __device__ __forceinline__ trace_record* trace_turn(run_state* run, trace_record
 __device__ __forceinline__ void hand_back(run_state* run, unsigned last_turn, u64 later_items) {
   for (unsigned side = 0; side < 2; ++side) {
     const bool joins = side == 1;
-    queue_type& type = run->queues[resident_queue(last_turn, joins)].type;
-    const origin first_call = type.first_call;
+    const unsigned queue = resident_queue(last_turn, joins);
+    queue_type& type = run->queues[queue].type;
     type = run->layout.stack[run->schedule.stack_size - 1].type;
-    type.first_call = first_call;
+    type.first_call = first_call_of(run, queue);
     type.joins = joins;
     type.tiled = false;
   }
@@ -149,9 +152,10 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
   if (resident_blocks == 1 && blockIdx.x != 0) return;
   using body = typename Tag::type;
   run_state* run = parameters.run;
-  const bool leads = blockIdx.x == 0 && threadIdx.x == 0;
-  // The thread that is least likely to have an item.
-  const bool polls = blockIdx.x * blockDim.x + threadIdx.x == resident_blocks * blockDim.x - 1;
+  // All that a turn needs besides its items falls to the thread that is least likely to have one.
+  // The others pass it with a single branch.
+  const bool keeps_books =
+      blockIdx.x * blockDim.x + threadIdx.x == resident_blocks * blockDim.x - 1;
   const unsigned pool_pages = run->layout.pool_pages;
 
   // Neighbouring steps go to different blocks, so that a small wave uses every multiprocessor.
@@ -165,11 +169,18 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
   const std::uint16_t* owners = nullptr;  // The scheduler's queue has none.
   unsigned first = 0;
   u64 later_items = 0;
-  trace_record* traced = polls ? parameters.traced : nullptr;
-  if (traced != nullptr) mark_start<body>(traced);
+  unsigned next = 0;
+  trace_record* traced = parameters.traced;
+  if (keeps_books && traced != nullptr) mark_start<body>(traced);
   for (;; ++site.turn) {
-    if (leads) clear_bank(run, site.turn + 1);
-    if (polls) poll_for_cancel(site);
+    if (keeps_books) {
+      clear_bank(run, site.turn + 1);
+      if (site.turn != 0) {
+        later_items += queue.items();
+        if (traced != nullptr) traced = trace_turn(site, traced, next, queue);
+      }
+      poll_for_cancel(site);
+    }
 
     drain_turn<body>(site, queue, owners, own_step, first);
     resident_barrier();
@@ -187,7 +198,7 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
     const unsigned must_leave =
         run->leave_resident[site.turn % resident_banks] | (early_loads & parameters.zero);
 
-    const unsigned next = joined != 0 ? joins : forks;
+    next = joined != 0 ? joins : forks;
     queue = {page_table(run, next, pool_pages), forked | joined, 0};
     owners = step_owners(run, next);
     first = joined != 0 ? first_joined : first_forked;
@@ -196,12 +207,11 @@ __global__ void CDP_DETAIL_RESIDENT_CLUSTER drain_resident(const drain_parameter
         site.turn == parameters.last_turn) {
       break;
     }
-    later_items += queue.items();
-    if (traced != nullptr) traced = trace_turn(run, traced, next, joined != 0, queue);
   }
 
+  if (!keeps_books) return;
   if (traced != nullptr) traced->end = gpu_clock();
-  if (leads) hand_back(run, site.turn, later_items);
+  hand_back(run, site.turn, later_items);
 }
 
 }  // namespace cdp::detail

@@ -183,6 +183,9 @@ struct alignas(128) run_state {
 
   /// For each resident queue, the record that holds each 32nd item: it saves readers a search.
   alignas(128) std::uint16_t step_owner[2 * resident_banks][max_narrow_items / 32];
+
+  /// Not in the queues' types: a store beside a counter would hold up every turn's appends.
+  alignas(128) origin first_resident_call[2 * resident_banks];
 };
 
 /// Where a task is running.
