@@ -130,7 +130,7 @@ class device_array {
 
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
 
-  /// Unlike the matchers, it waits only for streams that block, so it can show a missing order.
+  /// It waits only for streams that block, so it can show a missing order.
   [[nodiscard]] std::vector<T> read() const {
     std::vector<byte> bytes(size_ * sizeof(T));  // T may have no default constructor.
     cdp::check(cudaMemcpy(bytes.data(), memory_.get(), bytes.size(), cudaMemcpyDeviceToHost));
@@ -144,7 +144,8 @@ class device_array {
   void require_all(T value) const { REQUIRE_THAT(values(), cdp::testing::all_equal(value)); }
 
  private:
-  [[nodiscard]] cdp::testing::device_values<T> values() const { return {data(), size_}; }
+  /// Read first: waiting for an idle GPU would hide a `wait()` that returns early.
+  [[nodiscard]] cdp::testing::device_values<T> values() const { return {read().data(), size_}; }
 
   std::size_t size_;
   cdp::detail::owned_device_memory memory_;
