@@ -89,9 +89,13 @@ if(NOT toolkit EQUAL 12)
 endif()
 _cdp_add_case("the migration guide's waiting kernels compile" cdp1 SKIP "${lacks_cdp1}" FOR 80 ONLY build)
 _cdp_add_case("every verb compiles to code that any files can share" every_verb ONLY build)
+_cdp_add_case(
+  "the public headers compile together" headers
+  SKIP "${lacks_catch2}" OPTIONS "-DCatch2_DIR=${Catch2_DIR}" FOR 90 ONLY build
+)
 # It has many files, and comes last, when other cores are idle.
 _cdp_add_case(
   "every public header compiles alone" headers
   ENVIRONMENT CMAKE_BUILD_PARALLEL_LEVEL=2
-  SKIP "${lacks_catch2}" OPTIONS "-DCatch2_DIR=${Catch2_DIR}" FOR 90 ONLY build
+  SKIP "${lacks_catch2}" OPTIONS "-DCatch2_DIR=${Catch2_DIR}" -DALONE=ON FOR 90 ONLY build
 )
