@@ -9,12 +9,18 @@ endif()
 add_library(
   cdp_sample_readers
   STATIC
+  adjacency_list.cpp
+  declared_edges.cpp
   dimacs.cpp
+  edge_counts.cpp
   edge_list.cpp
+  edge_lookalikes.cpp
   fields.cpp
   graph.cpp
   graph_file.cpp
+  list_rows.cpp
   matrix_market.cpp
+  metis.cpp
   point_file.cpp
   point_layout.cpp
   text_file.cpp

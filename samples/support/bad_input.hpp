@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace support {
 
@@ -9,5 +10,9 @@ class bad_input : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+inline bad_input bad_line(const std::string& file, std::size_t line, const std::string& cause) {
+  return bad_input{file + ", line " + std::to_string(line == 0 ? 1 : line) + ": " + cause};
+}
 
 }  // namespace support

@@ -22,6 +22,11 @@ bool is_dimacs_line(const text_rows& rows) {
 graph parse_dimacs(text_rows rows) {
   while (rows.next() && !is_dimacs_line(rows)) {
   }
+  if (!is_dimacs_line(rows)) {
+    rows.refuse_at(
+        1,
+        "the DIMACS problem line is missing. Add 'p sp VERTICES ARCS', or give another --format.");
+  }
   if (is_arc(rows)) {
     rows.refuse("this arc comes before any problem line. Add 'p sp VERTICES ARCS' above it.");
   }

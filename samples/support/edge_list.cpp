@@ -3,7 +3,6 @@
 #include <array>
 
 #include "support/graph_formats.hpp"
-#include "support/vertex_ids.hpp"
 
 namespace support {
 namespace {
@@ -11,6 +10,7 @@ namespace {
 struct id_columns {
   std::size_t from = 0;
   std::size_t to = 1;
+  bool are_named = false;
 };
 
 template <std::size_t Size>
@@ -34,7 +34,7 @@ id_columns columns_of(const text_rows& header) {
                                 "v",      "node2", "target_id", "to_id",       "ToNodeId"};
   const auto from = column_named(header, from_names);
   const auto to = column_named(header, to_names);
-  if (from && to) return {*from, *to};
+  if (from && to) return {*from, *to, true};
   if (header[0].empty() && header.size() > 2) return {1, 2};
   if (parse_count(header[0]) || parse_count(header[1])) {
     header.refuse(
@@ -59,34 +59,8 @@ std::vector<text_rows> skip_preamble(text_rows& rows) {
     preamble.push_back(rows);
   }
   rows.refuse_at(preamble.empty() ? rows.line() : preamble.front().line(),
-                 "no edges were found. Give two whole-number vertex ids a line, or a Matrix Market "
-                 "or DIMACS file.");
-}
-
-/// Whether `first` counts the `edges` below it, as "N", "VERTICES EDGES" or "VERTICES VERTICES
-/// EDGES", and is not one of them. `width` is the number of fields in the row after it.
-bool is_line_of_counts(const text_rows& first, std::size_t width, const std::vector<edge>& edges) {
-  const auto vertices = parse_count(first[0]);
-  const auto count = parse_count(first[first.size() - 1]);
-  if (!vertices || edges.empty()) return false;
-  if (first.size() == 1) return count == edges.size() || *vertices >= distinct_ids(edges).size();
-  if (count != edges.size() || first.size() > 3 || (first.size() == 3 && first[0] != first[1])) {
-    return false;
-  }
-
-  const std::vector<std::uint64_t> ids = distinct_ids(edges);
-  if (*vertices < ids.size()) return false;
-  const auto is_id = [&](std::uint64_t id) {
-    return std::binary_search(ids.begin(), ids.end(), id);
-  };
-  if (first.size() != width || first.size() == 3) return true;
-  const bool counts_exactly =
-      *vertices == ids.size() || *vertices == ids.back() || *vertices == ids.back() + 1;
-  if (counts_exactly && !is_id(*count)) return true;
-  if (!counts_exactly && is_id(*count) && is_id(*vertices)) return false;
-  first.refuse(
-      "this could be an edge, or the counts of vertices and edges. Put '#' before it if it is "
-      "counts, or move it down a line if it is an edge.");
+                 "no edges were found. Give two whole-number vertex ids a line, or a Matrix "
+                 "Market, DIMACS or METIS file.");
 }
 
 edge edge_of(const text_rows& row, id_columns columns) {
@@ -96,7 +70,8 @@ edge edge_of(const text_rows& row, id_columns columns) {
 
 }  // namespace
 
-graph parse_edge_list(text_rows rows) {
+graph parse_edge_list(const text_rows& start, bool is_forced) {
+  text_rows rows = start;
   const std::vector<text_rows> preamble = skip_preamble(rows);
   const text_rows first = rows;
   text_rows typical = rows;  // The second row if there is one, since the first may be counts.
@@ -119,6 +94,7 @@ graph parse_edge_list(text_rows rows) {
       columns = columns_of(header);
     }
   }
+  if (!is_forced && !columns.are_named) refuse_edge_lookalike(first);
 
   std::vector<edge> edges;
   edges.reserve(rows.rows_left());
@@ -127,10 +103,11 @@ graph parse_edge_list(text_rows rows) {
     edges.push_back(rows.size() < first.size() ? edge_of(rows.split_like(rows), columns)
                                                : edge_of(rows, columns));
   }
-  if (!is_line_of_counts(first, typical.size(), edges)) {
+  if (!is_line_of_counts(first, typical.size(), edges, is_forced)) {
     edges.push_back(
         edge_of(first.size() < typical.size() ? first.split_like(first) : first, columns));
   }
+  check_commented_counts(start, first.line(), edges.size());
   return {std::move(edges), std::nullopt};
 }
 

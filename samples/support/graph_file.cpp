@@ -1,75 +1,78 @@
+// Tells a graph file's format.
 #include "support/graph_file.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "support/graph_formats.hpp"
 #include "support/text_file.hpp"
 
 namespace support {
+namespace {
 
-declared_edges::declared_edges(const text_rows& rows, std::uint64_t vertices, std::uint64_t entries,
-                               const char* noun)
-    : rows_(&rows), ids_{1, vertices}, declared_(entries), header_line_(rows.line()), noun_(noun) {
-  if (vertices == 0) rows.refuse("the header declares no vertices. A graph needs at least one.");
-  if (vertices > max_vertices || entries > max_edges) {
-    rows.refuse("the header declares " + std::to_string(vertices) + " vertices and " +
-                std::to_string(entries) + " " + noun + ", but the limits are " +
-                std::to_string(max_vertices) + " and " + std::to_string(max_edges) + ".");
+bool has_extension(const text_rows& rows, const char* extension) {
+  return equals_ignoring_case(std::filesystem::path(rows.name()).extension().string(), extension);
+}
+
+/// Everything above the first row that starts with numbers is a header of some kind.
+bool is_data(const text_rows& rows) {
+  return parse_real(rows[0]) && (rows.size() == 1 || parse_real(rows[1]));
+}
+
+text_rows first_data_of(text_rows rows) {
+  while (rows.next() && !is_data(rows)) {
   }
-  edges_.reserve(std::min<std::uint64_t>(entries, rows.rows_left()));
+  return rows;
 }
 
-std::string declared_edges::declaration() const {
-  return "the " + std::to_string(declared_) + " " + noun_ + " that line " +
-         std::to_string(header_line_) + " declares";
-}
-
-void declared_edges::count_entry() {
-  if (++counted_ > declared_) {
-    rows_->refuse("this is one more than " + declaration() +
-                  ". Correct that count, or remove the extra lines.");
+/// One whose vertices have no lines of their own is an edge list, if each vertex has an edge.
+graph parse_pajek(const text_rows& start, const text_rows& header) {
+  text_rows below = header;
+  if (below.next_data() &&
+      (equals_ignoring_case(below[0], "*Edges") || equals_ignoring_case(below[0], "*Arcs"))) {
+    graph found = parse_edge_list(start, true);
+    if (parse_count(header[1]) == found.vertices()) return found;
   }
+  header.refuse(
+      "this is a Pajek file, which is not read. Save it as Matrix Market or an edge list.");
 }
 
-void declared_edges::add_row(std::size_t first) {
-  const edge found{rows_->count_at(first, "the first vertex"),
-                   rows_->count_at(first + 1, "the second vertex")};
-  for (const std::uint64_t id : {found.from, found.to}) {
-    if (ids_.contains(id)) continue;
-    rows_->refuse("vertex " + std::to_string(id) + " is out of range: line " +
-                  std::to_string(header_line_) + " declares ids from 1 to " +
-                  std::to_string(ids_.count) + ". Correct the id or the header.");
-  }
-  count_entry();
-  add(found);
-}
-
-graph declared_edges::finish() {
-  if (counted_ < declared_) {
-    rows_->refuse("the file ends after " + std::to_string(counted_) + " of " + declaration() +
-                  ". It may be cut short: fetch it again, or correct that count.");
-  }
-  return {std::move(edges_), ids_};
-}
-
-graph parse_graph(const std::string& name, std::string_view text) {
-  const text_rows start(name, text);
+graph parse_any_format(const text_rows& start) {
   text_rows rows = start;
-  // Everything above the first row that starts with a number is a header of some kind.
   while (rows.next() && !parse_real(rows[0])) {
     if (is_matrix_market_banner(rows)) return parse_matrix_market(start);
     if (is_dimacs_line(rows)) return parse_dimacs(start);
+    if (equals_ignoring_case(rows[0], "*Vertices")) return parse_pajek(start, rows);
+    if (rows[0] == "%" && rows[1] == "bip") {
+      rows.refuse(
+          "this is a bipartite graph, whose two columns each number their vertices from 1. Give "
+          "the second ids of its own, and then --format edge-list.");
+    }
   }
   // As an edge list, its size line would be taken for an edge, or its lone vertices be lost.
-  if (equals_ignoring_case(std::filesystem::path(name).extension().string(), ".mtx")) {
-    rows.refuse_at(1,
-                   "the Matrix Market banner is missing. Add one, such as '%%MatrixMarket matrix "
-                   "coordinate pattern general', or rename the file if it is an edge list.");
-  }
-  return parse_edge_list(start);
+  if (has_extension(start, ".mtx")) return parse_matrix_market(start);
+  if (has_extension(start, ".adjlist")) return parse_adjacency_list(start);
+  const bool is_named_metis = has_extension(start, ".graph") || has_extension(start, ".metis");
+  if (auto found = parse_if_metis(first_data_of(start), is_named_metis)) return std::move(*found);
+  return parse_edge_list(start, false);
 }
 
-graph read_graph(const std::string& path) { return parse_graph(path, read_text(path)); }
+}  // namespace
+
+graph parse_graph(const std::string& name, std::string_view text, graph_format format) {
+  const text_rows start(name, text);
+  switch (format) {
+    case graph_format::matrix_market: return parse_matrix_market(start);
+    case graph_format::dimacs: return parse_dimacs(start);
+    case graph_format::metis: return parse_metis(first_data_of(start));
+    case graph_format::adjacency_list: return parse_adjacency_list(start);
+    case graph_format::edge_list: return parse_edge_list(start, true);
+    case graph_format::automatic: break;
+  }
+  return parse_any_format(start);
+}
+
+graph read_graph(const std::string& path, graph_format format) {
+  return parse_graph(path, read_text(path), format);
+}
 
 }  // namespace support

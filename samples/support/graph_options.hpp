@@ -5,7 +5,7 @@
 
 namespace support {
 
-/// The options that give a sample its graph: FILE, --rmat and --grid.
+/// The options that give a sample its graph: FILE, --format, --rmat and --grid.
 class graph_options {
  public:
   explicit graph_options(sample& sample);
@@ -20,6 +20,7 @@ class graph_options {
 
   sample* sample_;
   std::optional<std::string> file_;
+  std::string format_ = "auto";
   std::optional<std::uint64_t> rmat_;
   std::optional<std::uint64_t> grid_;
 };

@@ -91,6 +91,12 @@ bool is_matrix_market_banner(const text_rows& rows) {
 graph parse_matrix_market(text_rows rows) {
   while (rows.next() && !is_matrix_market_banner(rows)) {
   }
+  if (!is_matrix_market_banner(rows)) {
+    rows.refuse_at(
+        1,
+        "the Matrix Market banner is missing. Add one, such as '%%MatrixMarket matrix "
+        "coordinate pattern general', or give --format edge-list if it is an edge list.");
+  }
   const banner kind = parse_banner(rows);
   if (!rows.next_data()) {
     rows.refuse("the file ends before its size line. It may be cut short: fetch it again.");

@@ -1,10 +1,9 @@
 #include "support/output_file.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <random>
 
 #include "support/bad_input.hpp"
 
@@ -19,8 +18,9 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-std::error_code write_directly(const fs::path& path, std::string_view bytes) {
-  std::FILE* file = std::fopen(path.c_str(), "wb");
+std::error_code write_directly(const fs::path& path, std::string_view bytes,
+                               const char* mode = "wb") {
+  std::FILE* file = std::fopen(path.string().c_str(), mode);
   if (file == nullptr) return last_error();
   std::error_code error;
   if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size()) error = last_error();
@@ -34,6 +34,21 @@ bool is_special(const fs::path& path) {
   return fs::exists(status) && !fs::is_regular_file(status);
 }
 
+fs::path partial_in(const fs::path& folder) {
+  return folder / (".partial-" + std::to_string(std::random_device()()));
+}
+
+/// Tries to, and leaves all as it was. A pipe or a device is not tried: its reader would notice.
+std::error_code why_unwritable(const fs::path& path, const fs::path& folder) {
+  std::error_code ignored;
+  if (is_special(path)) return {};
+  if (fs::exists(path, ignored)) return write_directly(path, "", "ab");
+  const fs::path trial = partial_in(folder);
+  const std::error_code error = write_directly(trial, "");
+  fs::remove(trial, ignored);
+  return error;
+}
+
 std::error_code replace(const fs::path& path, std::string_view bytes) {
   if (is_special(path)) return write_directly(path, bytes);
 
@@ -42,7 +57,7 @@ std::error_code replace(const fs::path& path, std::string_view bytes) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(path, error);
   if (error) return error;
-  const fs::path partial = target.parent_path() / (".partial-" + std::to_string(getpid()));
+  const fs::path partial = partial_in(target.parent_path());
   error = write_directly(partial, bytes);
   if (!error && fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
   if (!error) fs::rename(partial, target, error);
@@ -58,9 +73,7 @@ void check_output_path(const std::string& path) {
   if (fs::is_directory(path, ignored)) refuse(path, "it is a folder");
   const fs::path folder = fs::absolute(path, ignored).parent_path();
   if (!fs::is_directory(folder, ignored)) refuse(path, "its folder does not exist");
-  if (access(fs::exists(path, ignored) ? path.c_str() : folder.c_str(), W_OK) != 0) {
-    refuse(path, last_error().message());
-  }
+  if (const std::error_code error = why_unwritable(path, folder)) refuse(path, error.message());
 }
 
 bool is_same_file(const std::string& one, const std::string& other) {

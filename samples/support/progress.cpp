@@ -1,6 +1,10 @@
 #include "support/progress.hpp"
 
+#if defined(_WIN32)
+#include <io.h>
+#else
 #include <unistd.h>
+#endif
 
 #include <atomic>
 #include <chrono>
@@ -10,6 +14,17 @@
 #include <thread>
 
 namespace support {
+namespace {
+
+bool stderr_is_terminal() {
+#if defined(_WIN32)
+  return _isatty(_fileno(stderr)) != 0;
+#else
+  return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
+}  // namespace
 
 struct progress::state {
   using clock = std::chrono::steady_clock;
@@ -50,7 +65,7 @@ void progress::start(const std::string& activity, std::uint64_t steps) {
   state_->steps = steps;
   state_->done = 0;
   state_->stopping = false;
-  if (state_->painter.joinable() || isatty(STDERR_FILENO) == 0) return;
+  if (state_->painter.joinable() || !stderr_is_terminal()) return;
   state_->painter = std::thread(&state::paint_until_stopped, state_.get());
 }
 

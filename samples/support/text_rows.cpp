@@ -104,6 +104,14 @@ std::size_t text_rows::skip_quoted(std::size_t open, char separator) {
   return at;
 }
 
+void text_rows::add_field(std::string_view field) {
+  if (fields_.size() == max_row_fields) {
+    refuse("this line has more than " + std::to_string(max_row_fields) +
+           " fields, which is the limit. Give each edge or point a line of its own.");
+  }
+  fields_.push_back(field);
+}
+
 void text_rows::split(char separator) {
   const std::string_view text = rest_;
   const auto ends_row = [&](std::size_t at) { return at == text.size() || ends_line(text[at]); };
@@ -115,7 +123,7 @@ void text_rows::split(char separator) {
     const std::size_t begin = at;
     if (at < text.size() && text[at] == '"') at = skip_quoted(at, separator);
     while (!ends_row(at) && !separates(text[at], separator)) ++at;
-    fields_.push_back(unquoted({text.data() + begin, at - begin}));
+    add_field(unquoted({text.data() + begin, at - begin}));
     if (ends_row(at)) break;
   }
   length_ = at;
@@ -130,7 +138,7 @@ bool text_rows::split_plain() {
   for (const char* field = begin;;) {
     const char* at = field;
     while (at != end && is_bare(*at)) ++at;
-    if (at == field) return false;
+    if (at == field || fields_.size() == max_row_fields) return false;
     fields_.emplace_back(field, at - field);
     if (at == end || ends_line(*at)) {
       length_ = at - begin;
@@ -184,8 +192,7 @@ std::uint64_t text_rows::count_at(std::size_t index, const char* what) const {
 }
 
 void text_rows::refuse_at(std::size_t line, const std::string& cause) const {
-  throw bad_input(name_ + ", line " + std::to_string(std::max<std::size_t>(line, 1)) + ": " +
-                  cause);
+  throw bad_line(name_, line, cause);
 }
 
 }  // namespace support

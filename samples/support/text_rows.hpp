@@ -11,6 +11,9 @@
 
 namespace support {
 
+/// Fifteen times the columns of a spreadsheet. A row's fields are held, so this bounds its memory.
+constexpr std::size_t max_row_fields = 250000;
+
 /// Walks the lines that hold any field. A line may end in LF, CRLF or CR.
 ///
 /// Until `fix_separator`, whatever ends a line's first field separates all of its fields: a comma,
@@ -44,6 +47,11 @@ class text_rows {
   /// The whole row, without padding.
   [[nodiscard]] std::string_view text() const;
 
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The text from this row's start on.
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
   [[nodiscard]] text_rows split_at(char separator) const;
 
   /// This row, split where `other`'s separator stands, even if that is a tab. For a header, whose
@@ -58,6 +66,7 @@ class text_rows {
   [[noreturn]] void refuse_at(std::size_t line, const std::string& cause) const;
 
  private:
+  void add_field(std::string_view field);
   void split(char separator);
 
   /// A quicker `split` for most rows of a large file: bare words, with the same one character

@@ -63,8 +63,10 @@ class id_table {
   void prefetch(const std::vector<edge>& edges, std::size_t index) const {
     constexpr std::size_t ahead = 8;
     if (index + ahead >= edges.size()) return;
+#if defined(__GNUC__)
     __builtin_prefetch(&slots_[home_of(edges[index + ahead].from)]);
     __builtin_prefetch(&slots_[home_of(edges[index + ahead].to)]);
+#endif
   }
 
   void add(std::uint64_t id) {

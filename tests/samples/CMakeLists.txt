@@ -17,7 +17,7 @@ find_package(Threads REQUIRED)
 # The readers are compiled again, with sanitizers.
 get_target_property(readers cdp_sample_readers SOURCES)
 list(TRANSFORM readers PREPEND ../../samples/support/)
-_cdp_add_catch_tests(readers graph_reader_test.cpp point_reader_test.cpp reader_property_test.cpp ${readers})
+_cdp_add_catch_tests(readers graph_format_test.cpp graph_reader_test.cpp point_reader_test.cpp reader_property_test.cpp ${readers})
 target_include_directories(cdp-readers-tests PRIVATE ../../samples)
 target_link_libraries(cdp-readers-tests PRIVATE cdp::memory Threads::Threads)
 target_compile_definitions(cdp-readers-tests PRIVATE _GLIBCXX_ASSERTIONS)

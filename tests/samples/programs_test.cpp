@@ -57,6 +57,17 @@ TEST_CASE("cdp-bfs starts from the id that it is given") {
   CHECK(result.at("level_sum") == 2);
 }
 
+TEST_CASE("cdp-bfs reads a file in the format that it is told") {
+  const temporary_file pentagon("5 5\n2 5\n1 3\n2 4\n3 5\n1 4\n");
+  const std::string command = "cdp-bfs " + pentagon.path();
+  check_refused(command, "Give --format edge-list or --format metis");
+  CHECK(reference_result_of(command + " --format metis").at("depth") == 2);
+  CHECK(reference_result_of(command + " --format edge-list").at("edges") == 5);
+  check_refused(command + " --format matrix-market", "line 1");
+  check_refused(command + " --format gml", "metis");
+  check_refused("cdp-bfs --grid 3 --format metis", "--format");
+}
+
 TEST_CASE("cdp-hello launches its tree") {
   const json small = verified_result_of("cdp-hello --depth 1");
   CHECK(small.at("tree") == "  host\n    grid 0\n      grid 1\n      grid 2");

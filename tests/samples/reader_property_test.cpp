@@ -125,9 +125,28 @@ std::string declared_graph(dice& luck, const std::vector<support::edge>& edges, 
   return out.text();
 }
 
+std::string metis_graph(dice& luck, const std::vector<support::edge>& edges) {
+  dress out(luck, any_separator());
+  const bool has_weights = luck.one_in(2);
+  std::vector<row> lists(100);
+  for (const auto& [from, to] : edges) {
+    for (const auto& [vertex, other] : {std::pair{from, to}, std::pair{to, from}}) {
+      lists[vertex - 1].push_back(std::to_string(other));
+      if (has_weights) lists[vertex - 1].emplace_back("7");
+    }
+  }
+  out.perhaps_noise("%");
+  out.fields({"100", std::to_string(edges.size()), has_weights ? "1" : "0"});
+  for (const row& list : lists) {
+    out.fields(list);
+    if (luck.one_in(8)) out.line("% a note, 1 2");
+  }
+  return out.text();
+}
+
 graph_file random_graph(dice& luck) {
-  const std::uint64_t format = luck.below(4);
-  const bool is_declared = format < 2;
+  const std::uint64_t format = luck.below(5);
+  const bool is_declared = format < 3;
   const std::uint64_t first = is_declared ? 1 : luck.below(2);
   const std::uint64_t spread = !is_declared && luck.one_in(2) ? 0x9e3779b97f4a7c15 : 1;
   graph_file file;
@@ -136,8 +155,9 @@ graph_file random_graph(dice& luck) {
   for (support::edge& each : file.edges) {
     each = {(first + luck.below(100)) * spread, (first + luck.below(100)) * spread};
   }
-  file.text =
-      is_declared ? declared_graph(luck, file.edges, format == 0) : edge_list(luck, file.edges);
+  file.text = format == 2   ? metis_graph(luck, file.edges)
+              : is_declared ? declared_graph(luck, file.edges, format == 0)
+                            : edge_list(luck, file.edges);
   return file;
 }
 
