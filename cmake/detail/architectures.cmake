@@ -1,7 +1,7 @@
 # A *code* is an entry of CUDA_ARCHITECTURES (90, 90-real, 90-virtual), followed by "+lto" if it is
 # compiled for device LTO.
 include_guard(GLOBAL)
-include("${CMAKE_CURRENT_LIST_DIR}/trial.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/architecture_origin.cmake")
 
 # _cdp_uses_lto(<result> <target>)
 function(_cdp_uses_lto result target)
@@ -13,24 +13,13 @@ function(_cdp_uses_lto result target)
   set(${result} "${enabled}" PARENT_SCOPE)
 endfunction()
 
-# _cdp_local_architectures(<result> <target>)
-#
-# Those of this machine's GPUs. With none, CMake's variable holds an error message.
-function(_cdp_local_architectures result target)
-  _cdp_variable(found ${target} CMAKE_CUDA_ARCHITECTURES_NATIVE)
-  list(FILTER found INCLUDE REGEX "^[0-9]+(-real)?$")
-  set(${result} "${found}" PARENT_SCOPE)
-endfunction()
-
 # _cdp_codes(<result> <target>)
 #
-# What a target of this project is compiled to, with `native`, `all` and `all-major` spelt out.
+# What a target of this project is compiled to, by its property and by flags.
 function(_cdp_codes result target)
   _cdp_property(codes ${target} CUDA_ARCHITECTURES)
-  if(codes STREQUAL "native")
-    _cdp_local_architectures(codes ${target})
-  elseif(codes MATCHES "^all(-major)?$")
-    _cdp_nvcc_architectures(codes ${target} -arch=${codes})
+  if(codes MATCHES "^(native|all|all-major)$")
+    _cdp_spell_out(codes ${target} ${codes})
   else()
     list(FILTER codes INCLUDE REGEX "^[1-9][0-9]+[a-z]?(-real|-virtual)?$")
     _cdp_uses_lto(lto ${target})
@@ -38,6 +27,9 @@ function(_cdp_codes result target)
       list(TRANSFORM codes APPEND "+lto")
     endif()
   endif()
+  _cdp_flag_codes(added ${target})
+  list(APPEND codes ${added})
+  list(REMOVE_DUPLICATES codes)
   set(${result} "${codes}" PARENT_SCOPE)
 endfunction()
 

@@ -165,7 +165,13 @@ function(_cdp_refuse_uncovered target part codes sm)
   endif()
 
   _cdp_property(imported "${part}" IMPORTED)
-  if(imported)
+  _cdp_flag_remedy(flag_remedy ${target} ${sm})
+  if(imported AND flag_remedy)
+    set(
+      remedy
+      "Rebuild '${part}' with ${sm} in its CUDA_ARCHITECTURES, or do without. ${flag_remedy}"
+    )
+  elseif(imported)
     _cdp_property_line(line ${target} CUDA_ARCHITECTURES "${plain}")
     set(remedy "Rebuild '${part}' with ${sm} in its CUDA_ARCHITECTURES, or write:${line}")
   else()

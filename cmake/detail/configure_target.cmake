@@ -1,4 +1,5 @@
-# The properties that no usage requirement can set. One that the user has set is never changed.
+# The properties that no usage requirement can set. One that the user has set is kept, and only
+# lists are added to.
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/architectures.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/device_code.cmake")

@@ -15,6 +15,7 @@ foreach(
     check_toolchain
     configure_target
     warn_architectures
+    warn_shared_calls
 )
   include("${CMAKE_CURRENT_LIST_DIR}/${_cdp_module}.cmake")
 endforeach()
@@ -143,6 +144,7 @@ function(_cdp_check_link target)
     _cdp_check_coverage(${target} "${part}")
   endforeach()
   _cdp_warn_of_local_gpu(${target})
+  _cdp_warn_of_shared_calls(${target} "${link_parts}")
   if(NOT _cdp_doubt AND NOT type STREQUAL "STATIC_LIBRARY")
     _cdp_plan_link_order(${target})
   endif()

@@ -72,9 +72,9 @@ function(_cdp_warn_of_local_gpu target)
 
   set_property(GLOBAL PROPERTY "_CDP_WARNED_OF_LOCAL/${codes}" TRUE)
   list(GET local 0 gpu)
+  _cdp_architectures_remedy(remedy ${target} "${codes};${gpu}")
   _cdp_warn(
     "'${target}' is built for \"${codes}\", which this machine's GPU, sm_${gpu}, cannot run: its "
-    "launches would fail with cudaErrorSymbolNotFound. To run it here, configure with:\n"
-    "  -DCMAKE_CUDA_ARCHITECTURES=\"${codes};${gpu}\""
+    "launches would fail with cudaErrorSymbolNotFound. To run it here, add ${gpu}. ${remedy}"
   )
 endfunction()

@@ -23,10 +23,27 @@ _cdp_add_case(
   FOR 80-real LINE "${hopper}" ONLY configure
   WARNS "'app' is built for .80-real., which this machine's GPU, sm_90, cannot run"
 )
+_cdp_add_case(
+  "warns of the local GPU with a remedy that a package cannot override" after_torch
+  FOR 90 OPTIONS -DTORCH_CUDA_ARCH_LIST=8.0 LINE "${hopper}" ONLY configure
+  WARNS "'app' is built for .80-real.*find_package\\(Torch\\) overrides.*CUDA_ARCHITECTURES .80-real;90"
+)
 _cdp_add_case("accepts PTX for the local GPU" program FOR 80 LINE "${hopper}" ONLY configure)
 
 _cdp_add_case(
   "warns where a fault depends on the generator" undecided
   LINE "set_target_properties(app PROPERTIES CUDA_ARCHITECTURES 90-virtual)" ONLY configure
   WARNS "'app' has CUDA_ARCHITECTURES .90-virtual.*only a warning"
+)
+
+_cdp_add_case(
+  "warns of a device call into a shared library" shared_call
+  FOR 90 OPTIONS -DKIND=SHARED -DAPP=caller
+  WARNS "'app' calls the __device__ function 'twice', .*shared library 'maths'.*make 'maths' STATIC"
+  BUILD_FAILS "Undefined reference to .*twice"
+)
+_cdp_add_case("accepts a device call into a static library" shared_call OPTIONS -DKIND=STATIC -DAPP=caller ONLY configure)
+_cdp_add_case(
+  "accepts device functions of a shared library that are not called" shared_call
+  OPTIONS -DKIND=SHARED -DAPP=bystander ONLY build
 )

@@ -1,4 +1,4 @@
-# The examples of docs/migrating.md that wait for their children, as CUDA 12 can still build them.
+# The examples of docs/migrating.md that wait for their children, as nvcc still builds them for sm_80.
 cmake_minimum_required(VERSION 3.25)
 project(cdp1 LANGUAGES CXX CUDA)
 

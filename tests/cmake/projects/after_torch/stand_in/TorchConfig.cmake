@@ -1,0 +1,5 @@
+set(CMAKE_CUDA_ARCHITECTURES OFF)
+foreach(version IN LISTS TORCH_CUDA_ARCH_LIST)
+  string(REPLACE "." "" sm "${version}")
+  string(APPEND CMAKE_CUDA_FLAGS " -gencode arch=compute_${sm},code=sm_${sm}")
+endforeach()
