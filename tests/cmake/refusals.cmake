@@ -53,6 +53,31 @@ _cdp_add_case(
   REFUSED "'app' has .*cdp::cdp needs sm_70 or later, which rules out sm_61"
 )
 
+_cdp_add_case(
+  "refuses a package's OFF with no flags, and names the package" after_torch
+  FOR 90 REFUSED "'solver' has CUDA_ARCHITECTURES .OFF.*find_package\\(Torch\\) overrides -DCMAKE_CUDA_ARCHITECTURES"
+  LINE "set_target_properties(app PROPERTIES CUDA_ARCHITECTURES 90)"
+)
+_cdp_add_case(
+  "refuses a package's architecture, and names the package's list" after_torch
+  FOR 90 OPTIONS -DTORCH_CUDA_ARCH_LIST=99.0
+  REFUSED "'solver' has architectures from flags, .*does not know sm_990.*-DTORCH_CUDA_ARCH_LIST="
+)
+_cdp_refuses(
+  "flags for PTX alone"
+  [[
+    set_target_properties(solver PROPERTIES CUDA_ARCHITECTURES OFF)
+    string(APPEND CMAKE_CUDA_FLAGS " -arch=compute_90")
+  ]]
+  "'solver' has .*names no physical.*setting of its own, which overrides -DCMAKE_CUDA_ARCHITECTURES"
+)
+_cdp_add_case(
+  "refuses a prebuilt library that a flag's architecture would drop" prebuilt
+  FOR 90 OPTIONS -DARCHITECTURE=90
+  LINE [[string(APPEND CMAKE_CUDA_FLAGS " --generate-code=arch=compute_80,code=[compute_80,sm_80]")]]
+  REFUSED "'app' is device-linked for sm_80.*Remove the -gencode or -arch flag for sm_80"
+)
+
 # Libraries that the linker would leave out
 
 set(dropped "so the linker would drop its kernels")
@@ -195,7 +220,12 @@ _cdp_refuses(
 
 _cdp_add_case(
   "refuses bad bodies and arguments in plain sentences" bodies
-  FOR 90 BUILD_FAILS "may not capture a cdp::context" EVERY_ASSERTION
+  FOR 90 OPTIONS -DSOURCE=bodies.cu BUILD_FAILS "may not capture a cdp::context" EVERY_ASSERTION
+)
+_cdp_add_case(
+  "refuses a block size that is no constant" bodies
+  FOR 90 OPTIONS -DSOURCE=block_size.cu
+  BUILD_FAILS "a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time"
 )
 foreach(flag IN ITEMS -rdc=true -std=c++17)
   set(older "")

@@ -48,6 +48,17 @@ _cdp_add_case(
   LINE "target_compile_options(solver PRIVATE $<$<CONFIG:Other>:-rdc=false>)" ONLY configure
 )
 
+_cdp_add_case(
+  "after a package that replaces the architectures by flags" after_torch
+  FOR 90 OPTIONS -DTORCH_CUDA_ARCH_LIST=9.0 LINKED app:a
+)
+foreach(flags IN ITEMS "-arch=sm_90" "-arch compute_80 -code sm_90,compute_80")
+  _cdp_add_case(
+    "architectures as ${flags}" solver
+    FOR OFF LINE "string(APPEND CMAKE_CUDA_FLAGS \" ${flags}\")" ONLY configure
+  )
+endforeach()
+
 _cdp_add_case("a library built for an older architecture" mixed)
 foreach(pair IN ITEMS 80:90 80-real:86 90:90a)
   string(REGEX MATCH "(.*):(.*)" unused "${pair}")
@@ -84,13 +95,10 @@ _cdp_add_case(
   "a user's tests report their planted failures" catch2
   SKIP "${lacks_catch2}" OPTIONS "-DCatch2_DIR=${Catch2_DIR}"
 )
-if(NOT toolkit EQUAL 12)
-  set(lacks_cdp1 "only CUDA 12 can still build a kernel that waits")
-endif()
-_cdp_add_case("the migration guide's waiting kernels compile" cdp1 SKIP "${lacks_cdp1}" FOR 80 ONLY build)
+_cdp_add_case("the migration guide's waiting kernels compile" cdp1 FOR 80 ONLY build)
 _cdp_add_case("every verb compiles to code that any files can share" every_verb ONLY build)
 _cdp_add_case(
-  "the public headers compile together" headers
+  "the public headers compile together after the macros of Windows" headers
   SKIP "${lacks_catch2}" OPTIONS "-DCatch2_DIR=${Catch2_DIR}" FOR 90 ONLY build
 )
 # It has many files, and comes last, when other cores are idle.

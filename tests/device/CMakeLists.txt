@@ -1,5 +1,6 @@
 _cdp_add_catch_tests(
   device
+  arguments_test.cu
   blocks_test.cu
   buffers_test.cu
   cub_test.cu
@@ -21,6 +22,7 @@ _cdp_add_catch_tests(
   resident_test.cu
   scale_test.cu
   sequence_test.cu
+  small_gpu_test.cu
   spawn_test.cu
   stage_2d_test.cu
   stage_test.cu

@@ -1,4 +1,6 @@
 // Runs captured in a CUDA graph.
+#include <cdp/trace.cuh>
+
 #include "fixture.cuh"
 
 namespace {
@@ -90,4 +92,62 @@ TEST_CASE_METHOD(with_graphs, "a replay's fault is thrown and the graph then run
     marks.require_all(round);
   }
   require_usable(gpu);
+}
+
+TEST_CASE_METHOD(with_graphs, "a cancel with nothing running stops no later replay") {
+  const device_array<count_t> value(1);
+  if (GENERATE(false, true)) gpu.cancel();
+  const captured graph(
+      [&](cudaStream_t capture) { gpu.on(capture).run(1, slow_update{value.data(), 1, 20}); });
+  for (int cancels = 0; cancels < 4; ++cancels) {
+    for (int i = 0; i < cancels; ++i) gpu.cancel();
+    graph.replay(stream);
+    gpu.wait();
+  }
+  value.require_all(1111);
+}
+
+TEST_CASE_METHOD(with_graphs, "a cancel stops the replay in flight and no later one") {
+  const device_array<count_t> value(1);
+  const captured endless(
+      [&](cudaStream_t capture) { gpu.on(capture).run(1, slow_update{value.data(), 9, 400000}); });
+  const captured brief(
+      [&](cudaStream_t capture) { gpu.on(capture).run(1, slow_update{value.data(), 1, 20}); });
+  for (int round = 0; round < 2; ++round) {
+    endless.replay(stream);
+    gpu.cancel();
+    CHECK(cdp::testing::require_fault(gpu).kind() == cdp::error_kind::cancelled);
+    brief.replay(stream);
+    gpu.wait();
+  }
+  value.require_all(11);
+  gpu.cancel();
+  require_usable(gpu);
+}
+
+TEST_CASE_METHOD(can_capture, "a wait during a capture is refused and leaves the capture whole") {
+  cdp::executor_options options;
+  options.trace = true;
+  cdp::executor gpu(options);
+  cdp::executor other;
+  const device_array<count_t> value(1);
+  const auto check_refused = [](const std::string& name, const auto& call) {
+    CHECK_THAT(error_of(call),
+               cdp::testing::is_fault(cdp::error_kind::bad_argument)
+                   .saying(name + " was called while the executor's runs are being captured"));
+  };
+  const captured graph([&](cudaStream_t capture) {
+    gpu.wait();
+    gpu.on(capture).run(1, slow_update{value.data(), 7, 5});
+    check_refused("wait", [&] { gpu.wait(); });
+    check_refused("wait_for", [&] { return gpu.wait_for(std::chrono::seconds(1)); });
+    check_refused("check", [&] { return gpu.check(); });
+    check_refused("take_trace", [&] { return cdp::take_trace(gpu); });
+    other.wait();
+  });
+  gpu.wait();
+  const test_stream stream;
+  graph.replay(stream);
+  gpu.wait();
+  value.require_all(7);
 }

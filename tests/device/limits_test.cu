@@ -75,6 +75,35 @@ TEST_CASE_METHOD(gpu_required, "a full workspace is a fault that names a size th
   marks.require_all(1);
 }
 
+TEST_CASE_METHOD(gpu_required, "one large request names a size that works at the first try") {
+  const auto take = [] __device__(cdp::context ctx) { (void)ctx.allocate<byte>(100 * mebibyte); };
+  cdp::executor small = executor_with(mebibyte);
+  small.run(take);
+  cdp::executor larger = executor_with(suggested_bytes(
+      require_fault(small, error_kind::workspace_full, "This call asks for 100 MiB")));
+  larger.run(take);
+  larger.wait();
+}
+
+TEST_CASE_METHOD(with_gpu, "a size of minus one is named as that") {
+  const int way = GENERATE(0, 1, 2, 3, 4, 5);
+  CAPTURE(way);
+  const device_array<int> words(100);
+  gpu.run([way, size = -1, at = words.data()] __device__(cdp::context ctx) {
+    if (way == 0) ctx.stage(at, at + 50, size);
+    if (way == 1) ctx.fill(at, 1, size);
+    if (way == 2) ctx.stage_2d(at, 4, at + 50, 4, 4, size);
+    if (way == 3) ctx.spawn(size, [](std::size_t) {});
+    if (way == 4) (void)ctx.allocate<int>(size);
+    if (way == 5) (void)ctx.scratch<int>(size);
+  });
+  const cdp::error fault =
+      require_fault(gpu, way < 4 ? error_kind::limit_exceeded : error_kind::workspace_full,
+                    "a negative one converts to a huge one");
+  CHECK_THAT(fault.what(), !Catch::Matchers::ContainsSubstring("try "));
+  words.require_all(0);
+}
+
 TEST_CASE_METHOD(with_gpu, "the peak workspace is enough to repeat the run") {
   const std::size_t count = 100000;
   const device_array<unsigned> marks(count);

@@ -57,6 +57,16 @@ TEST_CASE_METHOD(gpu_required, "a sequence's fault names the place that follows 
              Catch::Matchers::StartsWith("sequence at caller.cu:12 "));
 }
 
+TEST_CASE_METHOD(with_gpu, "a sequence of eight steps may be given a place too") {
+  const device_array<count_t> value(1);
+  gpu.run([out = value.data()] __device__(cdp::context ctx) {
+    const slow_step step{out, 7};
+    ctx.sequence(step, step, step, step, step, step, step, step, cdp::source_location::current());
+  });
+  gpu.wait();
+  value.require_all(77777777);
+}
+
 TEST_CASE_METHOD(in_both_modes,
                  "each with_stream is ordered within and ends before a continuation") {
   const std::size_t callers = sized(1000, 20);

@@ -73,3 +73,20 @@ TEST_CASE_METHOD(in_both_modes, "a tile is copied beside itself in one image") {
   image.require_equals(expected);
   CHECK(gpu.statistics().runtime_copies == (rows <= 65535 ? 1 : 0));
 }
+
+TEST_CASE_METHOD(in_both_modes, "very many rows are copied between each other") {
+  const std::size_t rows = sized(3000000, 1000);
+  const std::vector<byte> before = random_bytes(rows * 32);
+  const device_array<byte> image(before);
+  const rectangle apart{8, 32, 0, 16, 8, rows};
+  const device_array<rectangle> listed({apart, {8, 32, 0, 16, 9, rows}});
+  gpu.run(1, stage_rectangles{listed.data(), image.data(), image.data(), copy_engine::automatic});
+  gpu.wait();
+  std::vector<byte> expected = before;
+  apart.copy(expected, before);
+  image.require_equals(expected);
+  gpu.run(1,
+          stage_rectangles{listed.data() + 1, image.data(), image.data(), copy_engine::automatic});
+  require_fault(gpu, cdp::error_kind::bad_pointer,
+                "rows of the source and of the destination overlap");
+}

@@ -86,3 +86,15 @@ TEST_CASE_METHOD(with_gpu, "wait_for takes any timeout and throws as wait does")
   gpu.run([] __device__(cdp::context ctx) { ctx.fail(8); });
   CHECK(error_of([&] { return gpu.wait_for(1h); }).user_code() == 8);
 }
+
+TEST_CASE_METHOD(with_gpu, "a thread with no context can run and wait, and is left with none") {
+  const device_array<count_t> value(1);
+  int device_after = 0;
+  std::thread([&] {
+    gpu.run(1, slow_update{value.data(), 6, 10});
+    gpu.wait();
+    device_after = cdp::detail::context_device();
+  }).join();
+  value.require_all(6);
+  CHECK(device_after == cdp::detail::no_device);
+}

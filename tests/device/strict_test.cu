@@ -162,3 +162,52 @@ TEST_CASE_METHOD(strict_gpu, "strict mode does not take a pair of indices for an
   gpu.wait();
   marks.require_all(2000);
 }
+
+TEST_CASE_METHOD(strict_gpu, "strict mode gives no block its blockIdx as its item") {
+  const std::size_t count = GENERATE(1, 2, 3, 100, 1001);
+  const device_array<unsigned> marks(count);
+  const auto body = [all = marks.data()] __device__(std::size_t i) {
+    if (threadIdx.x == 0) all[i] += i == blockIdx.x ? 100 : 1;
+  };
+  gpu.run_blocks<32>(count, body);
+  gpu.run([=] __device__(cdp::context ctx) {
+    ctx.spawn_blocks<32>(count, body);
+    ctx.then_blocks<32>(count, body);
+  });
+  gpu.wait();
+  marks.require_all(3);
+}
+
+TEST_CASE_METHOD(strict_gpu, "strict mode poisons allocations when the next run starts") {
+  constexpr std::size_t words = 300000;
+  const device_array<unsigned*> kept(1);
+  const device_array<unsigned> seen(words);
+  gpu.run([at = kept.data()] __device__(cdp::context ctx) {
+    *at = ctx.allocate<unsigned>(words);
+    ctx.fill(*at, 5, words);
+  });
+  gpu.run(words,
+          [at = kept.data(), out = seen.data()] __device__(std::size_t i) { out[i] = (*at)[i]; });
+  gpu.wait();
+  seen.require_all(0xcdcdcdcd);
+}
+
+TEST_CASE_METHOD(strict_gpu, "strict mode holds copies of very many rows against the others") {
+  const std::size_t rows = sized(3000000, 3000);
+  const int way = GENERATE(0, 1, 2);
+  const device_array<byte> image(rows * 4);
+  gpu.run([=, at = image.data()] __device__(cdp::context ctx) {
+    ctx.fill_2d(at, 4, 1, 1, rows);
+    ctx.fill_2d(at + 1, 4, 2, way == 1 ? 2 : 1, rows);
+    ctx.fill_2d(at + 2, 4, 3, 1, rows);
+    ctx.fill(at + rows * 4 - (way == 2 ? 2 : 1), 4, 1);
+  });
+  if (way == 0) {
+    gpu.wait();
+    const std::vector<byte> bytes = image.read();
+    CHECK(std::vector<byte>(bytes.end() - 8, bytes.end()) ==
+          std::vector<byte>{1, 2, 3, 0, 1, 2, 3, 4});
+  } else {
+    require_fault(gpu, error_kind::bad_pointer, "overlaps what the call at line ");
+  }
+}

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cdp/detail/launch_log.hpp>
+#include <cdp/detail/statuses.hpp>
 #include <cdp/source_location.hpp>
 #include <cstdint>
 #include <stdexcept>
@@ -15,9 +16,9 @@ enum class error_kind : std::uint8_t {
   cuda,            ///< A CUDA call or a kernel failed; see `error::status()`.
   bad_argument,    ///< A call was given something that it cannot use.
   bad_shape,       ///< A launch shape that the device, or that kernel, cannot run.
-  bad_pointer,     ///< A null, local or shared pointer for another grid, or an overlapping copy.
+  bad_pointer,     ///< A pointer that another grid cannot use, or an overlapping copy.
   wrong_input,     ///< `context::input<T>()` in a run that has no input of type `T`.
-  workspace_full,  ///< The message gives a `workspace_bytes` to try.
+  workspace_full,  ///< The message gives a `workspace_bytes` to try, if one could do.
   limit_exceeded,  ///< One wave holds more than any workspace can; see docs/reference.md.
   user_failure,    ///< `context::fail`; see `error::user_code()`.
   too_many_waves,  ///< The run reached `executor_options::max_waves`.
@@ -43,27 +44,6 @@ CDP_DETAIL_COLD inline error_facts facts_at(error_kind kind, source_location whe
   constexpr std::size_t room = sizeof facts.file - 1;
   path.copy(facts.file, room, path.size() > room ? path.size() - room : 0);
   return facts;
-}
-
-/// The errors after which every call in the process fails.
-inline bool is_sticky(cudaError_t status) {
-  // By number, because older toolkits lack some of the names.
-  for (const int sticky : {226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911}) {
-    if (static_cast<int>(status) == sticky) return true;
-  }
-  return false;
-}
-
-/// Those that work on the GPU causes, and whichever call comes next reports.
-inline bool is_asynchronous(cudaError_t status) {
-  return is_sticky(status) || status == cudaErrorECCUncorrectable ||
-         status == cudaErrorNvlinkUncorrectable;
-}
-
-CDP_DETAIL_COLD inline std::string sticky_advice(cudaError_t status) {
-  if (!is_sticky(status)) return "";
-  return " This error is sticky: the process must restart before it can use CUDA again. Run it "
-         "under compute-sanitizer to find the kernel and the line.";
 }
 
 }  // namespace detail
@@ -134,7 +114,8 @@ namespace detail {
     message += sticky_advice(status);
   } else {
     message += " failed with " + status_text(status) + ": its own error, and not sticky.";
-    if (!remedy.empty()) message += " " + remedy;
+    const std::string advice = remedy_for(status, remedy);
+    if (!advice.empty()) message += " " + advice;
   }
   throw_cuda(status, where, message);
 }

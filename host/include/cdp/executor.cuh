@@ -34,7 +34,7 @@ struct run_statistics {
 ///
 /// For one host thread at a time. Move-only. The destructor waits for the last run, and prints to
 /// standard error a fault that nobody has seen.
-class executor {
+class executor : detail::misuse::of_runs {
  public:
   /// Throws cdp::error if the workspace cannot be had.
   explicit executor(const executor_options& options = {},
@@ -72,6 +72,11 @@ class executor {
     on(stream()).run_kernel(kernel, shape, std::forward<Arguments>(arguments)...);
   }
 
+  // For calls that fit none of the above: each stops the compiler, and says what to write.
+  using of_runs::run;
+  using of_runs::run_blocks;
+  using of_runs::run_kernel;
+
   /// For a run on another stream of the same GPU.
   [[nodiscard]] run_request<> on(cudaStream_t stream) { return {*channel_, stream, {}}; }
 
@@ -81,7 +86,8 @@ class executor {
     return on(stream()).with_input(value);
   }
 
-  /// Blocks until every run has ended. Throws cdp::error for the first fault.
+  /// Blocks until every run has ended. Throws cdp::error for the first fault, and if the
+  /// executor's runs are being captured; so do `wait_for` and `check`.
   void wait() { channel_->wait(); }
 
   /// As `wait`, but gives up after `timeout`. Says whether every run has ended.
@@ -97,7 +103,7 @@ class executor {
 
   /// Does not block. Throws cdp::error if a fault has arrived; else says whether every run has
   /// ended.
-  bool check() { return channel_->poll(); }
+  bool check() { return channel_->poll("check"); }
 
   [[nodiscard]] cudaStream_t stream() const { return channel_->stream(); }
 
@@ -108,7 +114,7 @@ class executor {
             totals.resident_waves,
             totals.launches,
             totals.runtime_copies,
-            std::max(detail::workspace_bytes_for(totals.peak_pages), detail::min_workspace_bytes),
+            (std::max)(detail::workspace_bytes_for(totals.peak_pages), detail::min_workspace_bytes),
             totals.kernel_copies,
             totals.items};
   }

@@ -22,7 +22,7 @@ constexpr bool is_host_container<
 /// end, so use the copies here, which are split there.
 ///
 /// The memory must outlive the region. Several threads may copy at once. Move-only. The destructor
-/// waits for the GPUs that it copied on, and never throws.
+/// waits for the GPUs whose streams it copied in, and never throws.
 class pinned_region {
  public:
   pinned_region() = default;
@@ -136,7 +136,9 @@ class pinned_region {
     std::string problem;
     if (offset > size_bytes() || bytes > size_bytes() - offset) {
       problem = " from offset " + std::to_string(offset) + ", but the region has " +
-                detail::size_text(size_bytes()) + ". Give both in bytes, within it.";
+                detail::size_text(size_bytes()) + "." +
+                detail::unless_negative(offset > bytes ? offset : bytes,
+                                        " Give both in bytes, within it.");
     } else if (bytes > device.known_bytes) {
       problem = ", but the device's side has " + detail::size_text(device.known_bytes) +
                 ". Give it a larger buffer.";
@@ -156,7 +158,11 @@ class pinned_region {
     const detail::profiler_range range(device.is_destination ? "cdp::copy_to_device"
                                                              : "cdp::copy_from_device");
     check_copy(device, offset, bytes, where);
-    if (bytes != 0) copied_on_ |= std::uint64_t{1} << detail::current_device() % most_devices;
+    if (bytes == 0) return;
+    const int gpu = detail::device_of(stream, device.call(), where);
+    const detail::device_scope scope(detail::is_default_stream(stream) ? detail::no_device : gpu,
+                                     where);
+    copied_on_ |= std::uint64_t{1} << gpu % most_devices;
     for (std::size_t done = 0; done < bytes;) {
       const std::size_t at = offset + done;
       const std::size_t to_edge = segment_end(at) - at;

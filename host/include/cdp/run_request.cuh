@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cdp/detail/misused_runs.cuh>
 #include <cdp/detail/root.cuh>
 #include <cdp/detail/run_channel.hpp>
 #include <cdp/detail/scheduler.cuh>
@@ -18,7 +19,7 @@ struct no_input {};
 /// A stream and an input, on their way to a run: `gpu.on(stream).with_input(value).run(...)`.
 /// It refers to its executor, and can start any number of runs. See cdp::executor for the calls.
 template <class Input = detail::no_input>
-class run_request {
+class run_request : detail::misuse::of_runs {
  public:
   [[nodiscard]] run_request on(cudaStream_t stream) const { return {*channel_, stream, input_}; }
 
@@ -32,14 +33,14 @@ class run_request {
            source_location where = source_location::current()) const {
     constexpr std::size_t most_per_grid = std::size_t{0x7fffffff} * detail::root_threads;
     if (count >= detail::max_items) {
-      throw detail::to_error({detail::cause::too_many_items}, detail::verb::run, where);
+      throw detail::to_error({detail::cause::too_many_items, count}, detail::verb::run, where);
     }
     const detail::profiler_range range("cdp::run");
     const detail::device_scope scope(channel_->device());
     cudaError_t status = begin(detail::run_root<Body>, detail::verb::run, where,
                                detail::signature_naming<Body>(), count);
     for (std::size_t first = 0; first < count && status == cudaSuccess; first += most_per_grid) {
-      const shape grid = cover(std::min(count - first, most_per_grid), detail::root_threads);
+      const shape grid = cover((std::min)(count - first, most_per_grid), detail::root_threads);
       status = launch(detail::run_root<Body>, grid, channel_->mode(), first, count, body);
     }
     end(status, detail::verb::run, where);
@@ -63,7 +64,7 @@ class run_request {
     detail::check_block_threads<Threads>();
     constexpr detail::verb called = detail::verb::run_blocks;
     if (count >= detail::unit_limit) {
-      throw detail::to_error({detail::cause::too_many_blocks}, called, where);
+      throw detail::to_error({detail::cause::too_many_blocks, count}, called, where);
     }
     if (shared_bytes > detail::max_block_shared_bytes) {
       throw detail::to_error({detail::cause::too_much_block_shared, shared_bytes}, called, where);
@@ -74,10 +75,12 @@ class run_request {
                                detail::signature_naming<Body>(), count);
     for (std::size_t first = 0; first < count && status == cudaSuccess;
          first += detail::max_grid_blocks) {
-      const auto blocks =
-          static_cast<unsigned>(std::min<detail::u64>(count - first, detail::max_grid_blocks));
+      const detail::pair_shuffle order{
+          static_cast<unsigned>(std::min<detail::u64>(count - first, detail::max_grid_blocks)),
+          detail::shuffle_key(channel_->layout().seed, 0)};
+      const unsigned blocks = channel_->mode().strict ? order.blocks() : order.count;
       status = launch(detail::run_root_blocks<Threads, Body>, {blocks, Threads, shared_bytes},
-                      channel_->mode(), first, body);
+                      channel_->mode(), first, order, body);
     }
     end(status, called, where);
   }
@@ -100,6 +103,11 @@ class run_request {
           detail::lent(std::forward<Arguments>(arguments), stream_, shape.where())...);
     }
   }
+
+  // For calls that fit none of the above: each stops the compiler, and says what to write.
+  using of_runs::run;
+  using of_runs::run_blocks;
+  using of_runs::run_kernel;
 
  private:
   friend class executor;
@@ -137,9 +145,16 @@ class run_request {
                                                   std::size_t items) const {
     cudaError_t status = cudaSuccess;
     if (channel_->begin_run(stream_, where)) {
-      const detail::workspace_layout& layout = channel_->layout();
+      detail::workspace_layout layout = channel_->layout();
+      layout.fits_resident_grid = detail::fits_cluster(
+          detail::resident_grid, reinterpret_cast<const void*>(&detail::reset_workspace<>),
+          detail::reset_threads, stream_);
       status = launch(detail::reset_workspace<>, {1, detail::reset_threads}, layout,
                       detail::cleared_bytes(layout), channel_->is_capturing());
+    }
+    if (channel_->mode().strict && status == cudaSuccess) {
+      status = launch(detail::poison_allocations<>,
+                      {channel_->layout().multiprocessors, detail::reset_threads});
     }
     if constexpr (!std::is_same_v<Input, detail::no_input>) {
       if (status == cudaSuccess) status = launch(detail::store_input<Input>, {1, 1}, input_);

@@ -24,7 +24,7 @@ namespace cdp {
                                "executor_options::trace when you make it.");
   }
   const detail::device_scope scope(channel.device());
-  channel.wait_without_taking_fault();
+  channel.wait_without_taking_fault("take_trace");
   return detail::read_trace(channel.trace(), where);
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cdp/copy_engine.hpp>
+#include <cdp/detail/misused_verbs.cuh>
 #include <cdp/detail/raw_pointer.hpp>
 #include <cdp/detail/run_state.hpp>
+#include <cdp/nullable.hpp>
 #include <cdp/shape.cuh>
 #include <cdp/source_location.hpp>
 #include <cstddef>
@@ -11,6 +13,11 @@ namespace cdp {
 
 namespace detail {
 struct no_step {};
+
+/// The caller of a `sequence` that was given no source_location.
+struct caller {
+  source_location where;
+};
 }  // namespace detail
 
 /// A running task's handle on its run. Any thread may call any verb, from divergent code, any
@@ -18,15 +25,15 @@ struct no_step {};
 /// executor throws cdp::error with the verb's file and line.
 ///
 /// A *body* is a trivially copyable functor or lambda of at most 256 bytes, called as `body(i)` or
-/// `body(ctx, i)`. Unless it is given whole blocks, it may use no barrier, warp collective or
-/// `blockIdx`.
+/// `body(ctx, i)`. Unless it is given whole blocks, it may use no barrier or warp collective. It
+/// may never use `blockIdx` or `gridDim`: the calls of a wave share one grid.
 ///
 /// A *fork* is ordered with no other fork. A *continuation* (each verb whose name begins with
 /// `then`) starts after the caller's whole wave and all that the wave forked, their continuations
 /// included, and sees all their writes.
 ///
 /// Wherever a verb takes a pointer, a `thrust::device_ptr` or a device vector's iterator will do.
-class context {
+class context : detail::misuse::of_verbs {
  public:
   /// For the library alone. Tasks receive their context as a parameter.
   __host__ __device__ explicit context(const detail::task_site& site) : site_(site) {}
@@ -53,7 +60,7 @@ class context {
 
   /// Forks a block of `Threads` threads for each `i` in `[0, count)`. Every thread calls `body`,
   /// which may use barriers, `threadIdx`, and static or `shared_bytes` of dynamic shared memory: 48
-  /// KiB in all.
+  /// KiB in all. The block's number is `i`, and not `blockIdx`.
   template <unsigned Threads, class Body>
   __device__ void spawn_blocks(std::size_t count, const Body& body, std::size_t shared_bytes = 0,
                                source_location where = source_location::current()) const;
@@ -74,10 +81,10 @@ class context {
   /// the one before. The last step may be followed by a source_location.
   template <class A, class B = detail::no_step, class C = detail::no_step,
             class D = detail::no_step, class E = detail::no_step, class F = detail::no_step,
-            class G = detail::no_step, class H = detail::no_step>
+            class G = detail::no_step, class H = detail::no_step, class Where = detail::caller>
   __device__ void sequence(const A& a, const B& b = {}, const C& c = {}, const D& d = {},
                            const E& e = {}, const F& f = {}, const G& g = {}, const H& h = {},
-                           source_location where = source_location::current()) const;
+                           Where where = detail::caller{source_location::current()}) const;
 
   /// Forks one call of `cudaError_t function(cudaStream_t)`, with an ordered stream of its own, for
   /// up to 14 raw launches and device-runtime calls. Faults if it returns an error, or leaves one.
@@ -92,7 +99,9 @@ class context {
                           source_location where = source_location::current()) const;
 
   /// Forks `kernel` as a child grid. If its first parameter is a context, it is given its own.
-  /// Faults on a shape that the device cannot run, and on a null, local or shared pointer argument.
+  /// Faults on a shape that the device cannot run, and on an argument that points to memory that
+  /// the child cannot reach. A null pointer is a fault too, unless it is written `nullptr` or
+  /// `cdp::nullable(pointer)`.
   template <class... Parameters, class... Arguments>
   __device__ void launch(void (*kernel)(Parameters...), const shape& shape,
                          const Arguments&... arguments) const;
@@ -154,6 +163,23 @@ class context {
   /// Stops the run after the current wave; the host finds `code` in `error::user_code()`.
   /// The call returns.
   __device__ void fail(int code, source_location where = source_location::current()) const;
+
+  // For calls that fit none of the above: each stops the compiler, and says what to write.
+  using of_verbs::allocate;
+  using of_verbs::fill;
+  using of_verbs::fill_2d;
+  using of_verbs::input;
+  using of_verbs::launch;
+  using of_verbs::reduce;
+  using of_verbs::scratch;
+  using of_verbs::sequence;
+  using of_verbs::spawn;
+  using of_verbs::spawn_blocks;
+  using of_verbs::stage;
+  using of_verbs::stage_2d;
+  using of_verbs::then;
+  using of_verbs::then_blocks;
+  using of_verbs::then_launch;
 
  private:
   friend __device__ const detail::task_site& site_of(const context& ctx) { return ctx.site_; }

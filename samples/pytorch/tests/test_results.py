@@ -92,6 +92,24 @@ def test_work_is_ordered_in_the_current_stream(gpu):
         assert torch.equal(sums, 2.0 * offsets.diff())
 
 
+def test_each_call_makes_the_executors_gpu_current(gpu, monkeypatch):
+    # With one GPU, only the guard itself can be seen.
+    values, offsets = ragged()
+    index = offsets[:1]
+    out = torch.empty_like(values)
+    guarded = []
+
+    class Guard(torch.cuda.device):
+        def __enter__(self):
+            guarded.append(self.idx)
+            return super().__enter__()
+
+    monkeypatch.setattr(torch.cuda, "device", Guard)
+    gpu.segmented_sum(values, offsets)
+    gpu.ragged_gather(values, offsets, index, out=out)
+    assert guarded == [gpu.device.index] * 2
+
+
 def test_a_graph_replays_on_new_data(gpu):
     values, offsets = ragged()
     index = torch.zeros(50, dtype=torch.int64, device="cuda")

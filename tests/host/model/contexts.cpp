@@ -110,6 +110,13 @@ int get_current_device(int* device) {
   return current_context() == nullptr ? cudaErrorDeviceUninitialized : 0;
 }
 
+int get_context_of(cudaStream_t handle, void** found) {
+  const std::shared_ptr<stream> asked = find_stream(handle);
+  if (!asked) return cudaErrorInvalidResourceHandle;
+  *found = &state().primary[asked->device];
+  return 0;
+}
+
 int get_memory(std::size_t* free, std::size_t* total) {
   if (current_context() == nullptr) return cudaErrorDeviceUninitialized;
   *free = free_bytes(current_device());
@@ -182,7 +189,9 @@ library driver_library{{"cuDeviceGet", entry<driver::get_device>()},
                        {"cuCtxPushCurrent_v2", entry<driver::push>()},
                        {"cuCtxPopCurrent_v2", entry<driver::pop, true>()},
                        {"cuCtxGetCurrent", entry<driver::get_current>()},
-                       {"cuCtxGetDevice", entry<driver::get_current_device>()},
+                       // It only reads the thread's own state, and cannot fail.
+                       {"cuCtxGetDevice", reinterpret_cast<void*>(&driver::get_current_device)},
+                       {"cuStreamGetCtx", entry<driver::get_context_of>()},
                        {"cuMemGetInfo_v2", entry<driver::get_memory>()}};
 
 library nvml_library{{"nvmlInit_v2", entry<nvml::start>()},
@@ -192,6 +201,10 @@ library nvml_library{{"nvmlInit_v2", entry<nvml::start>()},
 }  // namespace
 
 int current_device() { return current_context() == nullptr ? 0 : current_context()->device; }
+
+bool has_context(int device) { return state().primary[device].references != 0; }
+
+void become_new_thread() { state().context_stack.clear(); }
 
 void start_runtime_context() {
   if (current_context() == nullptr) make_current(0);
@@ -217,6 +230,11 @@ cudaError_t cudaSetDevice(int device) {
     make_current(device);
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+  return runtime_call(call_kind::works,
+                      [&] { return static_cast<cudaError_t>(driver::get_memory(free, total)); });
 }
 
 void* __wrap_dlopen(const char* name, int /*flags*/) {

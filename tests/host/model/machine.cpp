@@ -94,6 +94,11 @@ const char* cudaGetErrorName(cudaError_t error) {
 
 const char* cudaGetErrorString(cudaError_t /*error*/) { return "as modelled"; }
 
+cudaError_t cudaDriverGetVersion(int* version) {
+  *version = 13000;
+  return cudaSuccess;
+}
+
 cudaError_t cudaGetDeviceCount(int* count) {
   return runtime_call(call_kind::asks, [&] {
     *count = gpus;
@@ -103,7 +108,10 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
   return runtime_call(call_kind::asks, [&] {
-    if (attr != cudaDevAttrConcurrentManagedAccess || device >= gpus) return cudaErrorInvalidValue;
+    if (device >= gpus) return cudaErrorInvalidValue;
+    *value = 1;
+    if (attr == cudaDevAttrMultiProcessorCount) return cudaSuccess;
+    if (attr != cudaDevAttrConcurrentManagedAccess) return cudaErrorInvalidValue;
     const bool is_exempt = device == 0 && traits().first_gpu_is_concurrent_anyway;
     *value = traits().has_concurrent_managed_access || is_exempt ? 1 : 0;
     return cudaSuccess;

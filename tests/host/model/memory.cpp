@@ -184,6 +184,14 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* place, const void* a
   return runtime_call(call_kind::works, [&] {
     const auto* found = find_allocation(address);
     place->type = found == nullptr ? cudaMemoryTypeUnregistered : found->second.type;
+    place->device = found == nullptr ? -2 : found->second.device;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** mapped, void* start, unsigned /*flags*/) {
+  return runtime_call(call_kind::works, [&] {
+    *mapped = start;
     return cudaSuccess;
   });
 }

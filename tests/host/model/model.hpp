@@ -50,6 +50,11 @@ void fail_call(std::size_t call, cudaError_t status);
 /// Allocations, registrations, streams, events, graphs, and contexts that are created or pushed.
 std::size_t live_resources();
 
+bool has_context(int device);
+
+/// From now on the host thread is one that has made no call yet.
+void become_new_thread();
+
 /// Since this was last called.
 std::vector<std::string> take_violations();
 

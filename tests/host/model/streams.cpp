@@ -99,6 +99,10 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* handle, unsigned flags) {
   });
 }
 
+cudaError_t cudaStreamCreate(cudaStream_t* handle) {
+  return cudaStreamCreateWithFlags(handle, cudaStreamDefault);
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   const auto destroy = [&](stream&) {
     state().streams.erase(handle);
@@ -142,6 +146,10 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
   });
 }
 
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* /*mode*/) {
+  return runtime_call(call_kind::works, [] { return cudaSuccess; });
+}
+
 cudaError_t cudaGraphDestroy(cudaGraph_t /*graph*/) {
   return runtime_call(call_kind::frees, [] {
     --state().graphs;
@@ -180,6 +188,24 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t into) {
   });
 }
 
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t into, unsigned /*flags*/) {
+  return cudaEventRecord(handle, into);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t handle) {
+  return runtime_call(call_kind::works, [&] {
+    const auto& recorded = state().events.at(handle)->recorded;
+    return !recorded || recorded->is_done ? cudaSuccess : cudaErrorNotReady;
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* data) {
+  return stream_call(handle, [&](stream& found) {
+    enqueue(found, [=] { function(data); });
+    return cudaSuccess;
+  });
+}
+
 cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
   return runtime_call(call_kind::works, [&] {
     finish(state().events.at(handle)->recorded);
@@ -198,6 +224,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t awaited, unsign
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 /*grid*/, dim3 block, void** arguments,
                              std::size_t /*shared_bytes*/, cudaStream_t handle) {
   return stream_call(handle, [&](stream& found) {
+    if (found.device != current_device()) return cudaErrorInvalidResourceHandle;
     if (block.x > 1024) return cudaErrorInvalidConfiguration;
     if (found.is_capturing) return cudaSuccess;
     auto* data = *static_cast<unsigned**>(arguments[0]);

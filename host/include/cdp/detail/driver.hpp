@@ -7,7 +7,10 @@
 
 namespace cdp::detail {
 
-inline shared_library load_driver() { return {"libcuda.so.1", "nvcuda.dll"}; }
+inline const shared_library& load_driver() {
+  static const shared_library driver("libcuda.so.1", "nvcuda.dll");
+  return driver;
+}
 
 /// The runtime must have started the driver. Failures throw cdp::error as from `action`.
 class driver_device {

@@ -36,8 +36,12 @@ class managed_memory {
     const profiler_range range("cdp::on_host");
     constexpr const char* call = "on_host";
     if (device_views_ != 0) throw_in_use(call, where, "a device view");
+    const device_scope scope(is_away_ ? device_ : no_device, std::nothrow);
     recover(call, where);
-    if (is_away_) require(cudaEventSynchronize(returned_.get()), call, where);
+    if (is_away_) {
+      const beside_captures unrelated;
+      require(cudaEventSynchronize(returned_.get()), call, where);
+    }
     is_away_ = false;
     if (host_views_++ == 0) opened_at_ = where;
   }
@@ -88,6 +92,8 @@ class managed_memory {
   }
 
   void send_to(cudaStream_t stream, const char* call, source_location where) {
+    // A default stream is that of the caller's GPU, where the caller's own work will go.
+    const device_scope scope(is_default_stream(stream) ? no_device : device_, std::nothrow);
     if (is_being_captured(stream, call, where)) {
       throw_bad_argument(call, where,
                          "is for a stream that is being captured, and a managed_buffer cannot see "

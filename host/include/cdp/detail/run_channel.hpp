@@ -2,13 +2,14 @@
 // It launches no kernel, so it is plain C++.
 #pragma once
 
-#include <atomic>
+#include <cdp/detail/cancel_signal.hpp>
 #include <cdp/detail/host_launch.hpp>
 #include <cdp/detail/profiler_range.hpp>
 #include <cdp/detail/trace_buffer.hpp>
 #include <cdp/detail/workspace.hpp>
 #include <chrono>
 #include <cstdio>
+#include <memory>
 #include <thread>
 
 namespace cdp::detail {
@@ -23,6 +24,23 @@ CDP_DETAIL_COLD inline void check_driver_can_capture(int driver, source_location
                          "run outside the capture.");
 }
 
+[[noreturn]] CDP_DETAIL_COLD inline void throw_in_capture(const char* call,
+                                                          source_location last_run) {
+  throw error(std::string(call) +
+                  " was called while the executor's runs are being captured in a CUDA graph, and a "
+                  "captured run does not start until the graph is launched. Call it before the "
+                  "capture, or after cudaGraphLaunch. The capture is unharmed.",
+              facts_at(error_kind::bad_argument, last_run));
+}
+
+[[noreturn]] CDP_DETAIL_COLD inline void throw_other_gpu(const char* subject, int given, int own,
+                                                         source_location where) {
+  throw_bad_argument(subject, where,
+                     "was given a stream of GPU " + std::to_string(given) +
+                         ", but the executor is on GPU " + std::to_string(own) +
+                         ", which was current when it was made. Make an executor for each GPU.");
+}
+
 class run_channel {
  public:
   run_channel(const executor_options& options, source_location where)
@@ -33,6 +51,7 @@ class run_channel {
     // A blocking stream, so that set-up done in the default stream (as Thrust's is) comes first.
     if (!options.stream) need(cudaStreamCreate(own_stream_.out()));
     stream_ = options.stream.value_or(own_stream_.get());
+    if (options.stream) check_gpu_of(stream_, "the executor", where);
 
     void* mapped = nullptr;
     need(cudaHostGetDevicePointer(&mapped, pinned_.get(), 0));
@@ -45,6 +64,7 @@ class run_channel {
     layout_.max_waves = options.max_waves.value_or(~u64{0});
     layout_.trace = trace_.log();
     inbox() = {};
+    cancel_ = std::make_unique<cancel_signal>(inbox().cancelled, run_ended_.get(), device());
     request_clearing();
   }
 
@@ -54,8 +74,9 @@ class run_channel {
   /// Waits, because a run in flight still uses the memory. A fault cannot be thrown from here, but
   /// it must not pass in silence either, unless it is one that the caller asked for.
   ~run_channel() {
+    const device_scope scope(device(), std::nothrow);
     try {
-      const cudaError_t status = cudaEventSynchronize(run_ended_.get());
+      const cudaError_t status = await_runs();
       if (inbox().fault.found.what != cause::cancelled) throw_any_fault(status);
     } catch (const std::exception& fault) {
       std::fprintf(stderr, "cdpkit: an executor was destroyed before wait() could report: %s\n",
@@ -80,9 +101,13 @@ class run_channel {
   /// Makes `stream` ready for a run's first kernel, and says whether that must be
   /// `reset_workspace`. `end_run` must follow, even if a launch fails.
   CDP_DETAIL_APART bool begin_run(cudaStream_t stream, source_location where) {
+    if (stream != stream_) check_gpu_of(stream, "the run", where);
     is_capturing_ = is_being_captured(stream, "the run", where);
-    // One flag serves all runs, so those that it is meant for must end before it is lowered.
-    if (flag(inbox().cancelled) != 0 && !is_capturing_) wait();
+    // One signal serves all runs, so those that it is meant for must end before it is lowered.
+    if (cancel_->is_up() && !is_capturing_) {
+      finish_runs();
+      cancel_->wait_for_stream();
+    }
     is_synchronous_ = synchronizes_launches() && !is_capturing_;
     const cudaError_t earlier = is_synchronous_ ? cudaDeviceSynchronize() : cudaSuccess;
     throw_any_fault(earlier);
@@ -96,6 +121,8 @@ class run_channel {
       // As an external event, so that each replay waits for whatever run came last before it.
       check(cudaStreamWaitEvent(stream, run_ended_.get(), cudaEventWaitExternal), where);
       has_graphs_ = true;
+      cancel_->guard_replays(stream, where);
+      capture_.follow(stream, where);
       return true;
     }
     // Equal handles prove nothing of other streams: one may have been destroyed, or be per thread.
@@ -121,7 +148,7 @@ class run_channel {
     }
     if (!is_capturing_) {
       // Earlier runs may yet fault, and their report must be taken before the workspace is cleared.
-      const cudaError_t earlier = cudaEventSynchronize(run_ended_.get());
+      const cudaError_t earlier = await_runs();
       --runs_begun_;
       throw_any_fault(earlier);
       request_clearing();
@@ -129,25 +156,29 @@ class run_channel {
     throw_required(status, name_of(called), where, launch_remedy);
   }
 
-  void cancel() noexcept { flag(inbox().cancelled) = 1; }
+  void cancel() noexcept { cancel_->raise(); }
 
   void wait() {
     const profiler_range range("cdp::wait");
-    const cudaError_t status = cudaEventSynchronize(run_ended_.get());
-    flag(inbox().cancelled) = 0;
-    report(status);
+    const device_scope scope(device(), std::nothrow);
+    check_not_capturing("wait");
+    finish_runs();
   }
 
-  /// Throws only if the context is lost.
-  void wait_without_taking_fault() {
-    const cudaError_t status = cudaEventSynchronize(run_ended_.get());
+  /// Throws a fault only if the context is lost.
+  void wait_without_taking_fault(const char* call) {
+    check_not_capturing(call);
+    const cudaError_t status = await_runs();
     if (status != cudaSuccess) report(status);
   }
 
   /// Whether every run has ended.
-  bool poll() {
+  bool poll(const char* call) {
+    const device_scope scope(device(), std::nothrow);
+    check_not_capturing(call);
+    const beside_captures unrelated;
     const cudaError_t status = cudaEventQuery(run_ended_.get());
-    if (status == cudaSuccess) flag(inbox().cancelled) = 0;
+    if (status == cudaSuccess) cancel_->lower();
     report(status == cudaErrorNotReady ? cudaSuccess : status);
     return status == cudaSuccess;
   }
@@ -158,11 +189,11 @@ class run_channel {
     using clock = std::chrono::steady_clock;
     constexpr std::chrono::duration<double> longest_nap = std::chrono::milliseconds(1);
     const clock::time_point start = clock::now();
-    while (!poll()) {
+    while (!poll("wait_for")) {
       const std::chrono::duration<double> waited = clock::now() - start;
       if (!(waited < timeout)) return false;
       // Naps in proportion keep a short run's end prompt, and a long wait cheap.
-      if (waited > longest_nap) std::this_thread::sleep_for(std::min(waited / 16, longest_nap));
+      if (waited > longest_nap) std::this_thread::sleep_for((std::min)(waited / 16, longest_nap));
     }
     return true;
   }
@@ -170,14 +201,32 @@ class run_channel {
  private:
   [[nodiscard]] mailbox& inbox() const { return *static_cast<mailbox*>(pinned_.get()); }
 
-  /// A word that the device, or another thread, reads or writes at the same time.
-  static std::atomic<unsigned>& flag(unsigned& word) {
-    static_assert(sizeof(std::atomic<unsigned>) == sizeof word);
-    return reinterpret_cast<std::atomic<unsigned>&>(word);
+  /// CUDA's own error would come from the first launch, and be laid to its shape.
+  void check_gpu_of(cudaStream_t stream, const char* subject, source_location where) const {
+    const int other = device_of(stream, subject, where);
+    if (other != device()) throw_other_gpu(subject, other, device(), where);
+  }
+
+  /// A wait there would seem to cover a run that has not started.
+  void check_not_capturing(const char* call) const {
+    if ((is_capturing_ && capture_.is_going_on()) || is_known_to_be_captured(own_stream_.get())) {
+      throw_in_capture(call, last_run_);
+    }
+  }
+
+  [[nodiscard]] cudaError_t await_runs() const {
+    const beside_captures unrelated;
+    return cudaEventSynchronize(run_ended_.get());
+  }
+
+  void finish_runs() {
+    const cudaError_t status = await_runs();
+    cancel_->lower();
+    report(status);
   }
 
   void request_clearing() {
-    flag(inbox().must_clear) = 1;
+    shared_word(inbox().must_clear).store(1);
     must_reset_ = true;
     runs_begun_ = 0;
   }
@@ -190,7 +239,7 @@ class run_channel {
 
   /// A fault names its own line, so one that is no crash is left for `wait`.
   void wait_for_culprit(verb called, source_location where) {
-    const cudaError_t status = cudaEventSynchronize(run_ended_.get());
+    const cudaError_t status = await_runs();
     if (status == cudaSuccess) return;
     has_reported_crash_ = true;
     throw_any_fault(status);
@@ -198,7 +247,7 @@ class run_channel {
   }
 
   void throw_any_fault(cudaError_t stream_status) {
-    if (flag(inbox().posted) != 0) throw_fault(stream_status);
+    if (shared_word(inbox().posted).load() != 0) throw_fault(stream_status);
   }
 
   [[noreturn]] CDP_DETAIL_COLD void throw_fault(cudaError_t stream_status) {
@@ -206,10 +255,18 @@ class run_channel {
     const u64 runs_stopped =
         runs_begun_ > report.runs_reached ? runs_begun_ - report.runs_reached : 0;
     // The device posts nothing more until the workspace is cleared, so this cannot lose a fault.
-    flag(inbox().posted) = 0;
+    shared_word(inbox().posted).store(0);
     request_clearing();
     if (stream_status != cudaSuccess) cudaGetLastError();
-    throw to_error(report, {workspace_.bytes(), totals().peak_pages, runs_stopped, stream_status});
+    fault_setting setting{{workspace_.bytes(), totals().peak_pages}, runs_stopped, stream_status};
+    if (report.found.what == cause::workspace_full) {
+      const beside_captures unrelated;
+      workspace_facts known = setting.workspace;
+      const cudaError_t status = cudaMemGetInfo(&known.gpu_free_bytes, &known.gpu_bytes);
+      if (status == cudaSuccess) setting.workspace = known;
+      ignore(status);
+    }
+    throw to_error(report, setting);
   }
 
   workspace workspace_;
@@ -218,6 +275,8 @@ class run_channel {
   owned_pinned_memory pinned_;
   owned_event run_ended_;
   owned_stream own_stream_;
+  std::unique_ptr<cancel_signal> cancel_;
+  capture_watch capture_;
   cudaStream_t stream_ = nullptr;
   bool must_reset_ = false;
   bool is_capturing_ = false;

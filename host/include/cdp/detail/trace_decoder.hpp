@@ -27,7 +27,7 @@ inline std::string type_in_signature(const std::string& signature) {
   }
   // nvcc's name for the same, in host code.
   for (std::size_t found = 0; (found = type.find("_GLOBAL__N_")) != std::string::npos;) {
-    type.erase(found, std::min(type.find("::", found), type.size()) + 2 - found);
+    type.erase(found, (std::min)(type.find("::", found), type.size()) + 2 - found);
   }
   return type;
 }
@@ -79,7 +79,7 @@ class trace_decoder {
   void add_scheduler(const trace_record& record) {
     if (result_.waves.empty()) return;
     const u64 start = time_of(record.start);
-    result_.scheduling.push_back({start, std::max(start, time_of(record.end))});
+    result_.scheduling.push_back({start, (std::max)(start, time_of(record.end))});
     end_children_at(start);
     result_.waves.back().warp_copies += record.items - std::exchange(warp_copies_, record.items);
   }
@@ -97,8 +97,8 @@ class trace_decoder {
     trace_wave& wave = result_.waves.back();
     wave.start_ns = wave.children.front().start_ns;
     for (const trace_child& child : wave.children) {
-      wave.start_ns = std::min(wave.start_ns, child.start_ns);
-      wave.end_ns = std::max(wave.end_ns, child.end_ns);
+      wave.start_ns = (std::min)(wave.start_ns, child.start_ns);
+      wave.end_ns = (std::max)(wave.end_ns, child.end_ns);
     }
     earliest_start_ = wave.end_ns;
   }
@@ -127,7 +127,7 @@ class trace_decoder {
     const bool is_copy = kind == traced_kind::kernel_copy || kind == traced_kind::runtime_copy;
     trace_child child;
     // A tail launch is issued long before it can start.
-    child.start_ns = std::max(time_of(record.start), earliest_start_);
+    child.start_ns = (std::max)(time_of(record.start), earliest_start_);
     child.end_ns = std::max<u64>(time_of(record.end), child.start_ns);
     child.site = site_of(record, is_copy ? nullptr : record.body);
     child.engine = engine_of(kind);

@@ -40,7 +40,7 @@ static trace read_trace(const trace_buffer& buffer, source_location where) {
   trace_log log{};
   copy(&log, buffer.log(), sizeof log);
   if (log.wanted == 0) return {};
-  std::vector<trace_record> records(std::min(log.wanted, log.capacity));
+  std::vector<trace_record> records((std::min)(log.wanted, log.capacity));
   copy(records.data(), buffer.log()->records(), records.size() * sizeof(trace_record));
 
   std::map<const char*, std::size_t> index_of;

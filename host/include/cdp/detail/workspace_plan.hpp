@@ -54,7 +54,7 @@ inline workspace_layout plan_workspace(void* memory, std::size_t bytes) {
 /// A power of two that holds what the failed run had asked for, and is at least twice what it had.
 inline std::size_t suggested_workspace_bytes(std::size_t bytes, std::size_t pages_wanted) {
   std::size_t suggestion = mebibyte;
-  while (suggestion < std::max(2 * bytes, workspace_bytes_for(pages_wanted))) suggestion *= 2;
+  while (suggestion < (std::max)(2 * bytes, workspace_bytes_for(pages_wanted))) suggestion *= 2;
   return suggestion;
 }
 

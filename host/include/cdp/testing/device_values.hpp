@@ -9,8 +9,8 @@
 
 namespace cdp::testing {
 
-/// A host copy of `count` elements of device memory, made once the GPU is idle. It prints only its
-/// first few. Throws cdp::error if it cannot be made.
+/// A host copy of `count` elements of device memory, made once the current GPU and their own are
+/// idle. It prints only its first few. Throws cdp::error if it cannot be made.
 template <class T>
 class device_values {
  public:
@@ -19,6 +19,12 @@ class device_values {
       : slots_(count) {
     if (count == 0) return;
     check(cudaDeviceSynchronize(), where);
+    cudaPointerAttributes place{};
+    check(cudaPointerGetAttributes(&place, data), where);
+    if (place.type == cudaMemoryTypeDevice || place.type == cudaMemoryTypeManaged) {
+      const detail::device_scope scope(place.device, where);
+      check(cudaDeviceSynchronize(), where);
+    }
     detail::require(cudaMemcpy(static_cast<void*>(slots_.data()), static_cast<const void*>(data),
                                count * sizeof(T), cudaMemcpyDefault),
                     "reading a device range", where, "Give it device memory of that length.");
@@ -75,7 +81,7 @@ struct prints_device_range {
     constexpr std::size_t most_shown = 8;
     const auto& values = testing::values_of(range);
     std::string text = "{";
-    for (std::size_t i = 0; i < std::min(values.size(), most_shown); ++i) {
+    for (std::size_t i = 0; i < (std::min)(values.size(), most_shown); ++i) {
       text += (i == 0 ? " " : ", ") + element_text(values[i]);
     }
     if (values.size() > most_shown) text += ", ... " + std::to_string(values.size()) + " in all";

@@ -32,7 +32,7 @@ struct within_margins {
   bool operator()(double actual, double expected) const {
     return actual == expected ||
            (std::isfinite(expected) &&
-            std::abs(actual - expected) <= std::max(absolute, relative * std::abs(expected)));
+            std::abs(actual - expected) <= (std::max)(absolute, relative * std::abs(expected)));
   }
 };
 

@@ -128,7 +128,7 @@ inline std::string to_summary(const trace& recorded) {
       text += detail::table_line(row, total_ns);
       idle_ns -= row.ns;
     }
-    text += detail::table_line({"scheduling and launching", std::max(idle_ns, 0.0)}, total_ns);
+    text += detail::table_line({"scheduling and launching", (std::max)(idle_ns, 0.0)}, total_ns);
   }
   for (const std::string& advice : detail::trace_adviser(recorded).advice()) text += advice + "\n";
   if (recorded.dropped != 0) text += detail::dropped_text(recorded) + "\n";

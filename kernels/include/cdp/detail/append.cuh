@@ -141,7 +141,10 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
       }
     }
   }
-  if (result.record == nullptr) raise(site, type.first_call, {failure, run->schedule.stack_size});
+  if (result.record == nullptr) {
+    raise(site, type.first_call,
+          {failure, failure == cause::workspace_full ? run->schedule.stack_size : 0});
+  }
   return result;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cdp/detail/body_tasks.cuh>
+#include <cdp/detail/min_max.hpp>
 
 namespace cdp::detail {
 
@@ -25,15 +26,20 @@ __global__ void __launch_bounds__(Threads) drain_blocks(const drain_parameters p
   using body = typename Tag::type;
   run_state* run = parameters.run;
   const queue_view& queue = parameters.queue;
-  const u64 item = parameters.first + parameters.order(blockIdx.x);
   if (parameters.traced != nullptr && blockIdx.x == 0 && threadIdx.x == 0) {
     mark_start<body>(parameters.traced);
   }
+  unsigned block = blockIdx.x;
+  if (parameters.mode.strict) {
+    block = pair_shuffle{parameters.order.count, parameters.order.key}(block);
+    if (block == parameters.order.count) return;
+  }
+  const u64 item = parameters.first + block;
 
   // Every record has an item, which bounds the search, and ends it where each has just one.
   const u64 spare = queue.items() - queue.records();
   auto low = static_cast<unsigned>(item > spare ? item - spare : 0);
-  auto high = static_cast<unsigned>(min(item, u64{queue.records() - 1}));
+  auto high = static_cast<unsigned>(min_of(item, u64{queue.records() - 1}));
 #pragma unroll 1
   while (low < high) {
     const unsigned middle = high - (high - low) / 2;
@@ -55,7 +61,7 @@ __device__ __forceinline__ void enqueue_blocks(const task_site& site, u64 count,
   if (count == 0) return;
   problem found = check_captures(site, body);
   if (shared_bytes > max_block_shared_bytes) found = {cause::too_much_block_shared, shared_bytes};
-  if (count >= unit_limit) found = {cause::too_many_blocks};
+  if (count >= unit_limit) found = {cause::too_many_blocks, count};
   if (refused(site, from, found)) return;
 
   struct tag {

@@ -52,6 +52,15 @@ __device__ constexpr void check_body() {
 #endif
 }
 
+/// Where a fill or a reduction writes.
+template <class To>
+__device__ __forceinline__ pointee<To>* output_at(To& destination) {
+  static_assert(converts_to<To, void*>,
+                "cdpkit: a fill or a reduction writes through a pointer that is not const; pass an "
+                "address in global memory, for example from ctx.scratch<T>(1).");
+  return unwrapped(destination);
+}
+
 template <class Body>
 __device__ __forceinline__ void call_body([[maybe_unused]] const Body& body,
                                           [[maybe_unused]] const task_site& site,

@@ -4,6 +4,7 @@
 #include <cdp/detail/append.cuh>
 #include <cdp/detail/body.cuh>
 #include <cdp/detail/checks.cuh>
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/resident.cuh>
 #include <cdp/detail/share.cuh>
 
@@ -39,7 +40,7 @@ __device__ __forceinline__ void write_record(const reservation& place, u64 missi
 
 /// A count beyond the limit is clamped to it, so that it faults and cannot wrap.
 __device__ __forceinline__ u64 tiles_for(u64 count) {
-  return min(((count - 1) >> tile_shift) + 1, unit_limit);
+  return min_of(((count - 1) >> tile_shift) + 1, unit_limit);
 }
 
 /// With -G, padding holds whatever was on the stack, which is often a stack address. So only

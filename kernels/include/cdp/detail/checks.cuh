@@ -34,23 +34,45 @@ __host__ __device__ inline problem check_shape(const shape& given) {
   return {};
 }
 
-/// A pointer that another grid will use. A child can read constant memory; a copy is given none.
-__device__ inline problem check_pointer(const void* pointer, unsigned operand, bool for_copy) {
-  if (pointer == nullptr) return {cause::null_pointer, operand};
-  // Hides where the pointer came from. If that is a struct parameter, nvcc 12.0 answers these
-  // questions at compile time, and says no to all of them.
+/// Hides where a pointer came from. If that is a kernel's parameter, the compiler says which memory
+/// it points to without looking, and may be wrong.
+__device__ __forceinline__ const void* of_unknown_origin(const void* pointer) {
   asm("" : "+l"(pointer));
-  if (__isGlobal(pointer) != 0) return {};
-  if (__isLocal(pointer) != 0) return {cause::local_pointer, operand};
-  if (__isConstant(pointer) == 0) return {cause::shared_pointer, operand};
-  return for_copy ? problem{cause::constant_pointer, operand} : problem{};
+  return pointer;
 }
 
-/// Whether `word`, taken as an address, is on a stack or in shared memory.
+/// Whether it points into a `__grid_constant__` parameter. That counts as global memory, but ends
+/// with its grid, and CUDA lets no other grid read it, not even a child.
+__device__ __forceinline__ bool is_in_parameter(const void* pointer) {
+  return __isGridConstant(of_unknown_origin(pointer)) != 0;
+}
+
+enum class pointer_use : std::uint8_t {
+  written,
+  copied,  // Which the caller can do at once, so it may be in a parameter.
+  passed,  // To a child, which can read constant memory.
+};
+
+/// A pointer that another grid may use.
+__device__ inline problem check_pointer(const void* given, unsigned operand, pointer_use use) {
+  if (given == nullptr) return {cause::null_pointer, operand};
+  const void* pointer = of_unknown_origin(given);
+  if (__isGlobal(pointer) != 0) {
+    return use != pointer_use::copied && is_in_parameter(given)
+               ? problem{cause::parameter_pointer, operand}
+               : problem{};
+  }
+  if (__isLocal(pointer) != 0) return {cause::local_pointer, operand};
+  if (__isConstant(pointer) == 0) return {cause::shared_pointer, operand};
+  return use == pointer_use::passed ? problem{} : problem{cause::constant_pointer, operand};
+}
+
+/// Whether `word`, taken as an address, is on a stack, in a parameter or in shared memory.
 __device__ inline cause dead_space(u64 word) {
   const void* pointer = nullptr;
   asm("mov.u64 %0, %1;" : "=l"(pointer) : "l"(word));  // Hides its origin; see above.
   if (__isLocal(pointer) != 0) return cause::captured_local;
+  if (__isGridConstant(pointer) != 0) return cause::captured_parameter;
   if (__isShared(pointer) == 0) return cause::none;
   // Two neighbouring integers can spell an address in the shared window, so only the part counts
   // that this block has, after what CUDA reserves.
@@ -66,24 +88,6 @@ __device__ inline problem check_overlap(const void* destination, const void* sou
   const auto from = reinterpret_cast<std::uintptr_t>(source);
   const u64 distance = to > from ? to - from : from - to;
   return distance < bytes ? problem{cause::overlap, bytes, distance} : problem{};
-}
-
-/// Whether two sets of rows share a byte. Tiles of one image interleave, and share none.
-__device__ inline bool rows_overlap(const char* one, u64 one_pitch, const char* other,
-                                    u64 other_pitch, u64 width, u64 rows) {
-  const bool swaps = one < other;
-  const u64 later_pitch = swaps ? other_pitch : one_pitch;
-  const u64 pitch = swaps ? one_pitch : other_pitch;
-  const u64 reach = (rows - 1) * pitch + width;
-  // Walks the rows of the set that starts later. With equal pitches, all lie as its first does.
-  u64 at = swaps ? other - one : one - other;
-#pragma unroll 1
-  for (u64 left = later_pitch == pitch ? 1 : rows; left != 0 && at < reach; --left) {
-    const u64 within = at % pitch;
-    if (within < width || pitch - within < width) return true;
-    at += later_pitch;
-  }
-  return false;
 }
 
 }  // namespace cdp::detail

@@ -7,6 +7,7 @@
 
 #include <cdp/detail/body.cuh>
 #include <cdp/detail/lanes.cuh>
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/pages.cuh>
 #include <cdp/detail/shuffle.cuh>
 #include <cdp/detail/trace_marks.cuh>
@@ -84,7 +85,7 @@ class record_window {
   __device__ __forceinline__ held_record find(unsigned at) {
     const lane_group warp{whole_warp};
     unsigned begun = __popc(__ballot_sync(whole_warp, start_ <= at));
-    while (warp.from_last(start_) < min(at + warp_lanes, length_) - 1) {
+    while (warp.from_last(start_) < min_of(at + warp_lanes, length_) - 1) {
       first_ += begun - 1;
       start_ = load_start();
       begun = __popc(__ballot_sync(whole_warp, start_ <= at));
@@ -99,7 +100,7 @@ class record_window {
     const auto missing = static_cast<int>(record.header & slot_mask);
     const auto length = static_cast<int>(length_);
     return {record.body, begin_ - queue_.first_item(record.header),
-            missing == 0 ? length : min(length, static_cast<int>(next) - missing),
+            missing == 0 ? length : min_of(length, static_cast<int>(next) - missing),
             starts == 0 ? next : 0};
   }
 
@@ -107,7 +108,7 @@ class record_window {
   [[nodiscard]] __device__ __forceinline__ unsigned load_start() const {
     constexpr u64 far_off = max_items_per_block + wide_threads;
     const u64 item = queue_.first_item_of<Body>(run_, first_ + this_lane());
-    return item > begin_ ? static_cast<unsigned>(min(item - begin_, far_off)) : 0U;
+    return item > begin_ ? static_cast<unsigned>(min_of(item - begin_, far_off)) : 0U;
   }
 
   run_state* run_;
@@ -141,7 +142,7 @@ __device__ __forceinline__ void drain_items(const task_site& site, const queue_v
     if constexpr (batch_of<Body>::items > 1) {
       using batch = batch_of<Body>;
       const unsigned last = at + (batch::items - 1) * stride;
-      if (last + warp_lanes <= min(held.same_until, length) &&
+      if (last + warp_lanes <= min_of(held.same_until, length) &&
           __all_sync(whole_warp,
                      batch::fits(held.body.value(), held.item_at_begin + own, stride))) {
         batch::run(held.body.value(), held.item_at_begin + own, stride);
@@ -182,8 +183,8 @@ __device__ __forceinline__ void drain_share(const drain_parameters& parameters) 
   const unsigned offset = __shfl_sync(whole_warp, threadIdx.x / warp_lanes, 0) * stretch;
   const u64 begin = u64{parameters.order(blockIdx.x)} * parameters.items_per_block + offset;
   if (begin >= queue.items()) return;
-  const u64 length =
-      min(queue.items() - begin, u64{interleaves ? parameters.items_per_block - offset : stretch});
+  const u64 length = min_of(queue.items() - begin,
+                            u64{interleaves ? parameters.items_per_block - offset : stretch});
 
   drain_items<Body>(parameters.site(), queue, record_near<Body>(parameters.run, queue, begin),
                     begin, static_cast<unsigned>(length), interleaves ? wide_threads : warp_lanes);

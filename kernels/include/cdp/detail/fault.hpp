@@ -47,11 +47,12 @@ __host__ __device__ inline origin origin_of(verb called, source_location where) 
 enum class cause : std::uint8_t {
   none,
   user_failure,           // value: the user's code
-  workspace_full,         // value: queues waiting on the stack
+  workspace_full,         // value: queues waiting on the stack; limit: bytes asked for, if known
+  too_many_elements,      // value, limit: the elements asked for, and the size of one
   too_many_queues,        //
   too_many_records,       //
-  too_many_items,         //
-  too_many_blocks,        //
+  too_many_items,         // value: the count or size at fault, if known
+  too_many_blocks,        // value: the same
   too_many_waves,         // limit: waves
   cancelled,              //
   no_input,               //
@@ -69,6 +70,7 @@ enum class cause : std::uint8_t {
   local_pointer,          // value: the operand
   shared_pointer,         // value: the operand
   constant_pointer,       // value: the operand
+  parameter_pointer,      // value: the operand
   overlap,                // value, limit: bytes copied, and the distance between the two pointers
   rows_overlap,           //
   copies_overlap,         // value: the operand; limit: the line of the call that writes there
@@ -76,10 +78,16 @@ enum class cause : std::uint8_t {
   pitch_misaligned,       // value, limit: the pitch, and the element's alignment
   captured_local,         // value: the address's offset in the body
   captured_shared,        // value: the same
+  captured_parameter,     // value: the same
   stream_failed,          // value: the status
   no_storage_size,        //
   runtime_refused,        // value: the device runtime's status
 };
+
+/// For a launch from the device. The first is what CUDA gives, and the second what its guide says.
+__host__ __device__ constexpr bool may_mean_full_pool(cudaError_t status) {
+  return status == cudaErrorLaunchPendingCountExceeded || status == cudaErrorLaunchOutOfResources;
+}
 
 /// Operands of a copy, a fill or a reduction. Those of a launch are its arguments, counted from 1.
 constexpr unsigned destination_operand = 0;
@@ -119,7 +127,7 @@ struct run_totals {
 struct mailbox {
   unsigned posted;      // Set once `fault` is complete.
   unsigned must_clear;  // Set by the host; the device resets it once the workspace is cleared.
-  unsigned cancelled;   // Written by the host alone.
+  unsigned cancelled;   // Not 0 while a cancel is in force. Written by the host alone.
   fault_report fault;
   run_totals totals;
 };

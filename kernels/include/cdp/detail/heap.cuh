@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cdp/detail/lanes.cuh>
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/raise.cuh>
 
 namespace cdp::detail {
@@ -12,6 +13,16 @@ constexpr unsigned no_grain = ~0U;
 
 __device__ __forceinline__ char* grain_address(run_state* run, unsigned grain) {
   return reinterpret_cast<char*>(run) + std::size_t{grain} * grain_bytes;
+}
+
+/// For `threads` threads together, of which this is number `thread`.
+__device__ inline void poison_grains(run_state* run, unsigned first, u64 grains, unsigned thread,
+                                     unsigned threads) {
+  auto* words = reinterpret_cast<uint4*>(grain_address(run, first));
+#pragma unroll 1
+  for (u64 i = thread; i < grains * (grain_bytes / sizeof(uint4)); i += threads) {
+    words[i] = make_uint4(poison_word, poison_word, poison_word, poison_word);
+  }
 }
 
 __device__ __forceinline__ unsigned bottom_of(u64 claimed) {
@@ -29,9 +40,9 @@ template <bool FromTop>
 __device__ __forceinline__ unsigned claim_grains(run_state* run, u64 grains) {
   // Every thread of the GPU could overshoot by this much at once without a carry between the ends.
   // Larger claims of one wave are first held to the heap's size in all.
-  constexpr u64 small = 2048;
+  constexpr u64 small_claim = 2048;
   if (!has_room(run, load_fresh(&run->claimed), grains) ||
-      (grains > small && !has_room(run, 0, atomicAdd(&run->large_claims, grains) + grains))) {
+      (grains > small_claim && !has_room(run, 0, atomicAdd(&run->large_claims, grains) + grains))) {
     atomicAdd(&run->grains_refused, grains);
     return no_grain;
   }
@@ -64,7 +75,7 @@ __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, cons
   if (Scratch) leave_resident(site);
 
   const lane_group group{__activemask()};
-  const u64 bytes = round_up(min(count, too_many) * sizeof(T), alignment);
+  const u64 bytes = round_up(min_of(count, too_many) * sizeof(T), alignment);
   const u64 through = group.inclusive_sum(bytes);
   const auto grain = group.ask_last<unsigned>([&] {
     const u64 grains = round_up(through, grain_bytes) / grain_bytes;
@@ -72,7 +83,10 @@ __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, cons
     return Scratch ? claim_scratch(run, grains) : claim_grains<false>(run, grains);
   });
   if (grain != no_grain) return reinterpret_cast<T*>(grain_address(run, grain) + (through - bytes));
-  raise(site, from, {cause::workspace_full, run->schedule.stack_size});
+  raise(site, from,
+        count >= too_many
+            ? problem{cause::too_many_elements, count, sizeof(T)}
+            : problem{cause::workspace_full, run->schedule.stack_size, count * sizeof(T)});
   return nullptr;
 }
 

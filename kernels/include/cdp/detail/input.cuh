@@ -12,7 +12,12 @@ namespace cdp::detail {
 template <class T>
 __device__ constexpr u64 type_hash() {
   u64 hash = 0xcbf29ce484222325ULL + sizeof(T);
-  for (const char* letter = __PRETTY_FUNCTION__; *letter != '\0'; ++letter) {
+#if defined(_MSC_VER)
+  const char* letter = __FUNCSIG__;
+#else
+  const char* letter = __PRETTY_FUNCTION__;
+#endif
+  for (; *letter != '\0'; ++letter) {
     hash = (hash ^ static_cast<unsigned char>(*letter)) * 0x100000001b3ULL;
   }
   return hash | 1U;

@@ -4,6 +4,7 @@
 #include <cdp/detail/block_tasks.cuh>
 #include <cdp/detail/issue_transfer.cuh>
 #include <cdp/detail/launch_tasks.cuh>
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/resident.cuh>
 
 namespace cdp::detail {
@@ -24,10 +25,10 @@ __device__ inline u64 most_items_per_block(const queue_type& type) {
 __device__ inline unsigned items_per_block(const queue_type& type, u64 items,
                                            unsigned multiprocessors) {
   const u64 resident = u64{multiprocessors} * blocks_per_multiprocessor;
-  const u64 rounds = min(items / (resident * items_per_round_block) + 1, max_rounds);
+  const u64 rounds = min_of(items / (resident * items_per_round_block) + 1, max_rounds);
   const u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
   const u64 least = round_up(items / max_grid_blocks + 1, wide_threads);
-  return static_cast<unsigned>(max(min(even, most_items_per_block(type)), least));
+  return static_cast<unsigned>(max_of(min_of(even, most_items_per_block(type)), least));
 }
 
 __device__ inline problem as_problem(cudaError_t status) {
@@ -87,7 +88,8 @@ __device__ inline u64 users_items(const closed_queue& queue) {
 
 /// Whether a wave of this queue alone can start in the resident kernel.
 __device__ inline bool is_narrow(const workspace_layout& layout, const closed_queue& queue) {
-  return queue.type.resident_kernel != nullptr && view_of(layout, queue).items() <= narrow_items;
+  return layout.fits_resident_grid && queue.type.resident_kernel != nullptr &&
+         view_of(layout, queue).items() <= narrow_items;
 }
 
 __device__ inline unsigned launches_for(const closed_queue& queue) {
@@ -127,7 +129,7 @@ __device__ inline child_grid plan_drain(const workspace_layout& layout, const cl
     parameters.first = index;
   } else if (type.kind == task_kind::blocks) {
     parameters.first = index * max_grid_blocks;
-    child.grid.x = static_cast<unsigned>(min(items - parameters.first, max_grid_blocks));
+    child.grid.x = static_cast<unsigned>(min_of(items - parameters.first, max_grid_blocks));
     child.block.x = type.threads;
     child.shared_bytes = queue.demand;
   } else {
@@ -135,7 +137,10 @@ __device__ inline child_grid plan_drain(const workspace_layout& layout, const cl
     child.grid.x = static_cast<unsigned>((items - 1) / parameters.items_per_block + 1);
     child.block.x = wide_threads;
   }
-  if (layout.mode.strict) parameters.order = {child.grid.x, settings.shuffle_key};
+  if (layout.mode.strict) {
+    parameters.order = {child.grid.x, settings.shuffle_key};
+    if (type.kind == task_kind::blocks) child.grid.x = pair_shuffle{child.grid.x, 0}.blocks();
+  }
   return child;
 }
 
@@ -196,7 +201,7 @@ __device__ inline bool issue(run_state* run, const workspace_layout& layout,
     }
     // The device cannot ask what a user's kernel has opted in to, so only a refusal tells.
     if (needs_opt_in && found.what == cause::runtime_refused &&
-        found.value != cudaErrorLaunchPendingCountExceeded) {
+        !may_mean_full_pool(static_cast<cudaError_t>(found.value))) {
       found = {cause::too_much_shared, child.shared_bytes};
     }
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cdp/detail/heap.cuh>
+#include <cdp/detail/min_max.hpp>
 
 namespace cdp::detail {
 
@@ -61,7 +62,8 @@ __device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, uns
   if (within > 1) return;
   const bool doubling = filling != 0 && filling < most_ahead + 1;
   if (within == 1 && !doubling) return;
-  const unsigned index = doubling ? 2 * filling - 1 + within : filling + min(filling, most_ahead);
+  const unsigned index =
+      doubling ? 2 * filling - 1 + within : filling + min_of(filling, most_ahead);
 
   if (index >= run->layout.pool_pages) {
     atomicAdd(&run->grains_refused, u64{page_grains});

@@ -53,4 +53,9 @@ struct pointee_of {
 template <class Pointer>
 using pointee = typename pointee_of<Pointer>::type;
 
+/// Whether `Given` is a pointer, of any of these kinds, that converts to `Wanted`.
+template <class Given, class Wanted>
+constexpr bool converts_to =
+    std::is_convertible_v<decltype(unwrapped(std::declval<Given&>())), Wanted>;
+
 }  // namespace cdp::detail

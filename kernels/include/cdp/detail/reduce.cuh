@@ -5,6 +5,7 @@
 #include <cdp/detail/body_tasks.cuh>
 #include <cdp/detail/checks.cuh>
 #include <cdp/detail/heap.cuh>
+#include <cdp/detail/min_max.hpp>
 
 namespace cdp::detail {
 
@@ -110,7 +111,7 @@ struct tiled_reduction {
     const u64 tile = item / warp_lanes;
     const u64 begin = tile * tile_items;
     T total = fold_in_warp<T, true>(work.map, work.op, begin,
-                                    static_cast<unsigned>(min(count - begin, u64{tile_items})));
+                                    static_cast<unsigned>(min_of(count - begin, u64{tile_items})));
     if (tiles > 1) {
       unsigned before = 0;
       if (leads) {
@@ -147,11 +148,11 @@ __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 cou
                                                   T* out, const origin& from) {
   problem found = check_captures(site, work.map);
   if (found.what == cause::none) found = check_captures(site, work.op);
-  if (count >= max_items) found = {cause::too_many_items};
+  if (count >= max_items) found = {cause::too_many_items, count};
   if (refused(site, from, found)) return;
   using body = tiled_reduction<T, Map, Op>;
   // A power of two, which spares a division.
-  const u64 wanted = min(max(count / usual_most_tiles, least_tile_items), most_tile_items);
+  const u64 wanted = min_of(max_of(count / usual_most_tiles, least_tile_items), most_tile_items);
   const int shift = 64 - __clzll(static_cast<long long>(wanted - 1));
   const auto tiles = static_cast<unsigned>(count == 0 ? 1 : ((count - 1) >> shift) + 1);
 
@@ -174,14 +175,20 @@ __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
 #if defined(__CUDA_ARCH__)
   static_assert(std::is_trivially_copyable_v<reduction<Map, Op>> && sizeof(work) <= max_body_bytes,
                 "cdpkit: reduce's map and op must be trivially copyable, capture no cdp::context, "
-                "and hold at most 256 bytes together.");
+                "and hold at most 256 bytes together; pass the rest by pointer or with_input.");
   static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes,
-                "cdpkit: reduce's result must be trivially copyable and at most 256 bytes.");
+                "cdpkit: reduce's result must be trivially copyable and at most 256 bytes; reduce "
+                "each part of a larger one by a call of its own.");
   static_assert(callable_with<Map, std::size_t> && callable_with<Op, const T&, const T&>,
                 "cdpkit: reduce's map must be callable on a const object as map(i), and its op as "
-                "op(a, b).");
+                "op(a, b); to give map a run's input, capture its address.");
+  static_assert(!callable_with<Map, std::size_t> ||
+                    !std::is_void_v<typename callable<void, Map, std::size_t>::result>,
+                "cdpkit: reduce's map must return the item's value; for a loop with no result, use "
+                "spawn.");
 #endif
-  const bool runs = !refused(site, from, check_pointer(out, destination_operand, true));
+  const bool runs =
+      !refused(site, from, check_pointer(out, destination_operand, pointer_use::written));
   const bool at_once = runs && !site.mode.strict;
   const bool is_whole = __activemask() == whole_warp;
   const bool in_thread = at_once && count <= thread_reduce_items;

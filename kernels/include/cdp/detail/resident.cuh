@@ -4,6 +4,7 @@
 
 #include <cdp/detail/append.cuh>
 #include <cdp/detail/drain.cuh>
+#include <cdp/detail/min_max.hpp>
 
 // By the macro, not by the device: code built for sm_80 also runs on later GPUs.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
@@ -16,9 +17,6 @@
 
 namespace cdp::detail {
 
-/// The scheduler and a body may be built for different architectures, so the scheduler always
-/// launches a cluster's worth of blocks, and the kernel decides how many of them stay.
-constexpr unsigned resident_grid = 8;
 constexpr unsigned resident_blocks = CDP_DETAIL_HAS_CLUSTERS != 0 ? resident_grid : 1;
 constexpr unsigned max_resident_threads = resident_blocks == 1 ? 1024 : 512;
 
@@ -135,7 +133,7 @@ __device__ __forceinline__ void drain_turn(const task_site& site, const queue_vi
     } else if (begin >= stride) {
       first = owners[begin / warp_lanes];
     }
-    drain_items<Body>(site, queue, first, begin, min(items - begin, warp_lanes), warp_lanes);
+    drain_items<Body>(site, queue, first, begin, min_of(items - begin, warp_lanes), warp_lanes);
   }
 }
 

@@ -21,9 +21,10 @@ __global__ void __launch_bounds__(root_threads)
 
 template <unsigned Threads, class Body>
 __global__ void __launch_bounds__(Threads)
-    run_root_blocks(run_state* run, run_mode mode, u64 begin, const Body body) {
+    run_root_blocks(run_state* run, run_mode mode, u64 begin, pair_shuffle order, const Body body) {
   check_body<Body>();
-  call_body(body, {run, mode}, begin + blockIdx.x);
+  const unsigned block = mode.strict ? order(blockIdx.x) : blockIdx.x;
+  if (block != order.count) call_body(body, {run, mode}, begin + block);
 }
 
 template <class Step>
@@ -39,8 +40,8 @@ __global__ void run_root_step([[maybe_unused]] run_state* run, [[maybe_unused]] 
 /// asks when it runs, so that a graph can be replayed after a fault. Static, as `schedule` is.
 template <class = void>
 static __global__ void __launch_bounds__(reset_threads)
-    reset_workspace(run_state* run, const workspace_layout layout, std::size_t bytes,
-                    bool is_replay) {
+    reset_workspace(run_state* const __grid_constant__ run, const workspace_layout layout,
+                    std::size_t bytes, bool is_replay) {
   const bool leads = threadIdx.x == 0;
   if (__syncthreads_or(leads && load_fresh(&layout.host->must_clear) != 0) != 0) {
     for (std::size_t i = threadIdx.x; i < bytes / sizeof(uint4); i += reset_threads) {
@@ -49,10 +50,24 @@ static __global__ void __launch_bounds__(reset_threads)
     __syncthreads();
     if (leads) {
       run->layout = layout;
+      run->layout.parameter_skew =
+          reinterpret_cast<std::uintptr_t>(of_unknown_origin(&run)) % max_parameter_alignment;
       layout.host->must_clear = 0;
     }
   }
   if (leads) run->is_replay = is_replay;
+}
+
+/// Comes before the root of a strict run. All that the last run allocated is within its peak, from
+/// the bottom of the heap.
+template <class = void>
+static __global__ void __launch_bounds__(reset_threads) poison_allocations(run_state* run) {
+  __shared__ u64 pages;
+  const workspace_layout& layout = run->layout;
+  if (threadIdx.x == 0) pages = min_of(layout.host->totals.peak_pages, layout.pool_pages);
+  __syncthreads();
+  poison_grains(run, layout.first_grain, pages * page_grains,
+                blockIdx.x * reset_threads + threadIdx.x, gridDim.x * reset_threads);
 }
 
 /// Comes right before the root of a traced run, whose end is the start of the first scheduler.

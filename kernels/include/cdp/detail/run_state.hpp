@@ -20,6 +20,7 @@ constexpr unsigned page_bytes = 8192;
 constexpr unsigned page_grains = page_bytes / grain_bytes;
 constexpr std::size_t max_body_bytes = 256;
 constexpr std::size_t max_input_bytes = 2048;
+constexpr std::size_t max_parameter_alignment = 128;
 
 // A queue's counter holds its records in the low bits and its units (items, or tiles of items) in
 // the high bits, so one add yields a record's slot and its first unit, and the queue stays sorted.
@@ -41,11 +42,15 @@ constexpr unsigned keyed_queues = 1U << keyed_queue_bits;
 constexpr unsigned resident_banks = 4;
 constexpr unsigned open_queues = keyed_queues + 2 * resident_banks;
 
+/// The scheduler and a body may be built for different architectures, so the scheduler always
+/// launches a cluster's worth of blocks, and the resident kernel decides how many of them stay.
+constexpr unsigned resident_grid = 8;
+
 // The most items that a resident kernel runs in one turn, on any architecture.
 constexpr unsigned max_narrow_items = 8192;
 
 constexpr unsigned max_scratch_stretches = 16;
-constexpr unsigned scratch_poison = 0xcd;
+constexpr unsigned poison_word = 0xcdcdcdcd;  // What strict mode leaves in memory that is given up.
 
 // Warps count the copies that they make at once on several cache lines, not to queue for one.
 constexpr unsigned copy_counters = 32;
@@ -113,6 +118,8 @@ struct workspace_layout {
   mailbox* host;
   unsigned multiprocessors;
   run_mode mode;
+  bool fits_resident_grid;      // If not, every wave is a wide one.
+  std::uint8_t parameter_skew;  // Found on the device; see `write_parameter`.
   u64 seed;
   u64 max_waves;
   trace_log* trace;  // Null unless runs are traced.

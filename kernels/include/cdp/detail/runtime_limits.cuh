@@ -2,6 +2,7 @@
 // are those of CUDA 13.0, and it reports none of them.
 #pragma once
 
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/spans.cuh>
 
 namespace cdp::detail {
@@ -25,7 +26,7 @@ __device__ __forceinline__ bool runtime_can(const pitched<Span>& rows) {
   constexpr u64 max_rows = 65535;
   constexpr u64 max_pitch = 0x7fffffff;
   return runtime_can(rows.first_row) && rows.rows <= max_rows &&
-         max(rows.destination_pitch, rows.source_pitch) <= max_pitch;
+         max_of(rows.destination_pitch, rows.source_pitch) <= max_pitch;
 }
 
 /// If so, the automatic choice is the kernel.

@@ -1,6 +1,7 @@
 // The scheduler: one block that runs after the root and after each batch of children.
 #pragma once
 
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/overlap.cuh>
 #include <cdp/detail/scratch_list.cuh>
 #include <cdp/detail/trace_issue.cuh>
@@ -17,7 +18,7 @@ __device__ inline void close_wave(run_state* run, scheduler_step& step, bool may
   schedule_state& state = step.state;
   closing_queue own{};
   if (may_have_queued && threadIdx.x < open_queues) own = take_open_queue(run, threadIdx.x);
-  if (threadIdx.x == 0) state.known_pages = max(state.known_pages, step.heap.pages_in_use);
+  if (threadIdx.x == 0) state.known_pages = max_of(state.known_pages, step.heap.pages_in_use);
   retire_wave(run, step.layout, state, step.heap.pages_in_use);
   const auto base = static_cast<int>(state.stack_size);
   const bool has_continuation =
@@ -34,12 +35,7 @@ __device__ inline void open_wave(run_state* run, scheduler_step& step, unsigned 
   const int base = queues == 0 ? -1 : static_cast<int>(state.stack_size - queues);
   if (step.layout.mode.strict) {
     poison_scratch(run, state, base);
-#pragma unroll 1
-    for (unsigned i = 0; i < queues; ++i) {
-      if (step.wave[i].type.kind == task_kind::range) {
-        check_overlaps(run, step.wave[i], step.overlap_root);
-      }
-    }
+    check_overlaps(run, step.wave, queues, step.overlap_root);
     __syncthreads();
   }
   if (threadIdx.x != 0) return;

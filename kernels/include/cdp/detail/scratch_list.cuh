@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cdp/detail/heap.cuh>
+#include <cdp/detail/min_max.hpp>
 
 namespace cdp::detail {
 
@@ -20,7 +21,8 @@ __device__ inline void join_oldest_stretches(scratch_stretch* list, unsigned& co
   unsigned best = 0;
 #pragma unroll 1
   for (unsigned i = 1; i + 1 < count; ++i) {
-    if (max(list[i].base, list[i + 1].base) < max(list[best].base, list[best + 1].base)) best = i;
+    if (max_of(list[i].base, list[i + 1].base) < max_of(list[best].base, list[best + 1].base))
+      best = i;
   }
   scratch_stretch joined = outlives(list[best], list[best + 1]) ? list[best] : list[best + 1];
   joined.begin = list[best].begin;
@@ -55,7 +57,7 @@ __device__ inline void note_scratch(run_state* run, schedule_state& state, unsig
       list[i].base = released_at;
     }
   }
-  const auto gap_used = static_cast<unsigned>(min(run->gap_next, run->gap_end));
+  const auto gap_used = static_cast<unsigned>(min_of(run->gap_next, run->gap_end));
   insert_stretch(list, count, {state.gap_begin, gap_used, released_at, has_continuation});
   insert_stretch(list, count, {state.scratch_top, top, released_at, has_continuation});
   while (count > max_scratch_stretches - 2) join_oldest_stretches(list, count);
@@ -69,16 +71,12 @@ __device__ inline bool is_released(const scratch_stretch& stretch, int base) {
 
 /// For the whole block, before `release_scratch`.
 __device__ inline void poison_scratch(run_state* run, const schedule_state& state, int base) {
-  constexpr unsigned word = 0x01010101U * scratch_poison;
 #pragma unroll 1
   for (unsigned i = 0; i < state.scratch_stretches; ++i) {
     const scratch_stretch stretch = run->scratch[i];
     if (!is_released(stretch, base)) continue;
-    auto* words =
-        reinterpret_cast<uint4*>(grain_address(run, run->layout.scratch_grain(stretch.end)));
-    const u64 count = u64{stretch.end - stretch.begin} * (grain_bytes / sizeof(uint4));
-#pragma unroll 1
-    for (u64 k = threadIdx.x; k < count; k += blockDim.x) words[k] = {word, word, word, word};
+    poison_grains(run, run->layout.scratch_grain(stretch.end), stretch.end - stretch.begin,
+                  threadIdx.x, blockDim.x);
   }
 }
 

@@ -60,20 +60,45 @@ __device__ __forceinline__ step_list<First, Rest...> prepend_step(const First& f
   return {first, rest};
 }
 
+template <class T>
+constexpr bool is_absent = std::is_same_v<T, no_step> || std::is_same_v<T, caller>;
+
 /// What may stand in the place of a step: nothing, or a helper's own caller.
 template <class T>
-constexpr bool is_step = !std::is_same_v<T, no_step> && !std::is_same_v<T, source_location>;
+constexpr bool is_step = !is_absent<T> && !std::is_convertible_v<T, source_location>;
+
+/// Whether the arguments are steps and then at most one location, so that none is left out.
+template <class First, class... Rest>
+__device__ constexpr bool uses_every_argument() {
+  if constexpr (is_step<First> && sizeof...(Rest) != 0) {
+    return uses_every_argument<Rest...>();
+  } else {
+    return !(is_step<Rest> || ...) && (int{!is_absent<First>} + ... + int{!is_absent<Rest>}) <= 1;
+  }
+}
 
 template <class First, class Second, class... Rest>
-__device__ __forceinline__ auto list_steps(source_location& where, const First& first,
+__device__ __forceinline__ auto list_steps(const First& first,
                                            [[maybe_unused]] const Second& second,
                                            [[maybe_unused]] const Rest&... rest) {
   check_storable<First>();
   if constexpr (is_step<Second>) {
-    return prepend_step(first, list_steps(where, second, rest...));
+    return prepend_step(first, list_steps(second, rest...));
   } else {
-    if constexpr (std::is_same_v<Second, source_location>) where = second;
     return step_list<First>{first};
+  }
+}
+
+/// The location among a sequence's arguments, or else its caller's, which is the last of them.
+template <class First, class... Rest>
+__device__ __forceinline__ source_location location_among([[maybe_unused]] const First& first,
+                                                          [[maybe_unused]] const Rest&... rest) {
+  if constexpr (std::is_same_v<First, caller>) {
+    return first.where;
+  } else if constexpr (std::is_convertible_v<First, source_location>) {
+    return first;
+  } else {
+    return location_among(rest...);
   }
 }
 
@@ -83,6 +108,20 @@ __device__ __forceinline__ void enqueue_sequence(const task_site& site,
                                                  source_location where) {
   const origin from = origin_of(verb::sequence, where);
   enqueue_body<false>(site, 1, sequence_task<Steps...>{steps, from}, from);
+}
+
+template <class... Arguments>
+__device__ __forceinline__ void fork_sequence(const task_site& site,
+                                              const Arguments&... arguments) {
+  constexpr int steps = (int{is_step<Arguments>} + ...);
+  static_assert(uses_every_argument<Arguments...>(),
+                "cdpkit: a sequence takes its steps first, with no gap, and then at most one "
+                "source_location; move the location to the end.");
+  if constexpr (steps == 0 || steps == sizeof...(Arguments)) {
+    misuse::wrong_number_of_steps<0 * steps>();
+  } else if constexpr (uses_every_argument<Arguments...>()) {
+    enqueue_sequence(site, list_steps(arguments...), location_among(arguments...));
+  }
 }
 
 }  // namespace cdp::detail

@@ -22,8 +22,22 @@ struct shuffle {
   }
 };
 
+/// Strict mode's order for `count` whole blocks, in which none has its own index as its item. It
+/// shuffles pairs and swaps their two, so the grid is even, and one block may be left over.
+struct pair_shuffle {
+  unsigned count;
+  unsigned key;
+
+  [[nodiscard]] __host__ __device__ unsigned blocks() const { return count + count % 2; }
+
+  /// `count` for the block that is left over.
+  __device__ __forceinline__ unsigned operator()(unsigned block) const {
+    return 2 * shuffle{blocks() / 2, key}(block / 2) + 1 - block % 2;
+  }
+};
+
 /// Another key for each `step`.
-__device__ inline unsigned shuffle_key(unsigned long long seed, unsigned long long step) {
+__host__ __device__ inline unsigned shuffle_key(unsigned long long seed, unsigned long long step) {
   unsigned long long bits = (seed + 1) * 0x9e3779b97f4a7c15ULL + step;
   bits = (bits ^ bits >> 31) * 0xd6e8feb86659fd93ULL;
   return static_cast<unsigned>((bits ^ bits >> 29) * 0xd6e8feb86659fd93ULL >> 32);

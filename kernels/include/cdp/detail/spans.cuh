@@ -4,6 +4,7 @@
 
 #include <cdp/detail/body.cuh>
 #include <cdp/detail/chunks.cuh>
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/raw_pointer.hpp>
 #include <cstddef>
 
@@ -23,9 +24,9 @@ struct chunk_place {
   __device__ __forceinline__ chunk_place(const char* destination, u64 bytes, u64 index)
       : offset(static_cast<long long>(index * chunk_bytes) - misalignment(destination)),
         begin(index == 0 ? misalignment(destination) : 0),
-        left(static_cast<unsigned>(min(bytes - offset, u64{2} * chunk_bytes))) {}
+        left(static_cast<unsigned>(min_of(bytes - offset, u64{2} * chunk_bytes))) {}
 
-  [[nodiscard]] __device__ unsigned end() const { return min(left, chunk_bytes); }
+  [[nodiscard]] __device__ unsigned end() const { return min_of(left, chunk_bytes); }
 };
 
 struct copy_span {
@@ -107,6 +108,9 @@ struct batch_of<copy_span> {
 
 template <class To, class From>
 __device__ __forceinline__ copy_span span_copying(To& destination, const From& source, u64 bytes) {
+  static_assert(converts_to<To, void*> && converts_to<const From, const void*>,
+                "cdpkit: a copy takes two pointers, and the first, its destination, is not const; "
+                "pass a container's data(), or a value's address in global memory.");
   void* to = unwrapped(destination);
   const void* from = unwrapped(source);
   return {static_cast<char*>(to), static_cast<const char*>(from), bytes};

@@ -4,6 +4,7 @@
 
 #include <cdp/detail/body_tasks.cuh>
 #include <cdp/detail/heap.cuh>
+#include <cdp/detail/min_max.hpp>
 
 namespace cdp::detail {
 
@@ -61,9 +62,9 @@ struct cub_call {
         if (bytes == unset) return {cause::no_storage_size};
 
         const u64 grains = bytes / grain_bytes + 1;
-        run->grains_borrowed = max(run->grains_borrowed, grains);
+        run->grains_borrowed = max_of(run->grains_borrowed, grains);
         if (!has_room(run, run->claimed, grains)) {
-          return {cause::workspace_full, run->schedule.stack_size};
+          return {cause::workspace_full, run->schedule.stack_size, bytes};
         }
         storage = grain_address(run, run->layout.first_grain + bottom_of(run->claimed));
       }

@@ -7,6 +7,7 @@
 // Nothing here is inlined, so that a run that is not traced does not fetch the code.
 #pragma once
 
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/wave_plan.cuh>
 
 namespace cdp::detail {
@@ -57,7 +58,7 @@ __device__ inline void describe_child(run_state* run, const scheduler_step& step
   } else if (type.kind == task_kind::blocks) {
     child.kind = traced_kind::blocks;
     child.calls = index == 0 ? queue.counter & slot_mask : 0;
-    child.items = min(users_items(queue) - index * max_grid_blocks, max_grid_blocks);
+    child.items = min_of(users_items(queue) - index * max_grid_blocks, max_grid_blocks);
   } else {
     child.kind = is_transfer(type.kind)   ? traced_kind::kernel_copy
                  : type.heavy_items       ? traced_kind::reduction

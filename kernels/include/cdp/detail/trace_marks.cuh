@@ -2,6 +2,7 @@
 // null if the run is not traced; see trace_issue.cuh.
 #pragma once
 
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/trace_log.hpp>
 #include <type_traits>
 
@@ -15,7 +16,7 @@ __device__ __forceinline__ u64 gpu_clock() {
 }
 
 __device__ __forceinline__ trace_record* next_record(trace_log* log) {
-  return log->records() + min(atomicAdd(&log->wanted, 1ULL), log->capacity);
+  return log->records() + min_of(atomicAdd(&log->wanted, 1ULL), log->capacity);
 }
 
 /// The library's wrappers name the user's type inside them as `traced_as`.

@@ -4,6 +4,7 @@
 
 #include <cdp/detail/body_tasks.cuh>
 #include <cdp/detail/checks.cuh>
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/overlap.cuh>
 #include <cdp/detail/runtime_limits.cuh>
 #include <cdp/detail/spans.cuh>
@@ -18,6 +19,18 @@ __device__ __forceinline__ u64 saturated_product(u64 a, u64 b) {
   return __umul64hi(a, b) != 0 ? ~u64{0} : a * b;
 }
 
+/// A copy from a `__grid_constant__` parameter cannot wait for another grid.
+template <class Span>
+__device__ __forceinline__ bool must_run_now([[maybe_unused]] const Span& span) {
+  if constexpr (std::is_same_v<Span, copy_span>) {
+    return is_in_parameter(span.source);
+  } else if constexpr (std::is_same_v<Span, pitched<copy_span>>) {
+    return is_in_parameter(span.first_row.source);
+  } else {
+    return false;
+  }
+}
+
 /// Runs or queues `items` items of `body`, which may be none.
 template <class Body>
 __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind kind, u64 items,
@@ -26,7 +39,9 @@ __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind k
   const lane_group arrived{__activemask()};
   const bool may_share = !site.mode.strict && engine != copy_engine::runtime;
   const bool is_short =
-      items <= (may_share ? max(shared_chunks_per_lane * arrived.size(), always_shared_chunks) : 0);
+      items <=
+          (may_share ? max_of(shared_chunks_per_lane * arrived.size(), always_shared_chunks) : 0) ||
+      must_run_now(body);
   const unsigned shared = __popc(__ballot_sync(arrived.mask, is_short && items != 0));
   if (shared != 0 && arrived.across_yields().is_last()) {
     atomicAdd(&site.run->shared_copies[blockIdx.x % copy_counters].count, u64{shared});
@@ -44,20 +59,17 @@ __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind k
   }
 }
 
-template <class Span>
-__device__ __forceinline__ void note_span(const task_site& site, const origin& from,
-                                          const Span& span) {
-  note_range(site, from, span.destination, span.bytes, true);
-  if constexpr (std::is_same_v<Span, copy_span>) {
-    note_range(site, from, span.source, span.bytes, false);
-  }
+__device__ __forceinline__ row_set rows_at(const char* first, u64 pitch, u64 width, u64 rows) {
+  return {reinterpret_cast<u64>(first), pitch, width, rows};
 }
 
 template <class Span>
 __device__ __forceinline__ problem check_span_pointers(const Span& span) {
-  const problem found = check_pointer(span.destination, destination_operand, true);
+  const problem found = check_pointer(span.destination, destination_operand, pointer_use::written);
   if constexpr (std::is_same_v<Span, copy_span>) {
-    if (found.what == cause::none) return check_pointer(span.source, source_operand, true);
+    if (found.what == cause::none) {
+      return check_pointer(span.source, source_operand, pointer_use::copied);
+    }
   }
   return found;
 }
@@ -71,7 +83,12 @@ __device__ __forceinline__ void transfer(const task_site& site, const Span& span
     if (found.what == cause::none) found = check_overlap(span.destination, span.source, span.bytes);
   }
   const bool runs = span.bytes != 0 && !refused(site, from, found);
-  if (runs && site.mode.strict) note_span(site, from, span);
+  if (runs && site.mode.strict) {
+    note_range(site, from, rows_at(span.destination, span.bytes, span.bytes, 1), true);
+    if constexpr (copies) {
+      note_range(site, from, rows_at(span.source, span.bytes, span.bytes, 1), false);
+    }
+  }
   fork_transfer(site, copies ? task_kind::copy : task_kind::fill, runs ? span.items() : 0, span,
                 from);
 }
@@ -87,25 +104,28 @@ __device__ __forceinline__ void transfer_2d(const task_site& site, const Span& f
                                : first_row.items_at_any_alignment()};
   const u64 items = saturated_product(body.row_items, rows);
   const u64 width = first_row.bytes;
-  const u64 least_pitch = min(destination_pitch, source_pitch);
-  const u64 most_pitch = max(destination_pitch, source_pitch);
+  const u64 least_pitch = min_of(destination_pitch, source_pitch);
+  const u64 most_pitch = max_of(destination_pitch, source_pitch);
+
+  const row_set written = rows_at(first_row.destination, destination_pitch, width, rows);
+  [[maybe_unused]] row_set read{};
+  if constexpr (copies) read = rows_at(first_row.source, source_pitch, width, rows);
 
   bool runs = width != 0 && rows != 0;
   if (runs) {
     problem found = check_span_pointers(first_row);
     if (least_pitch < width) found = {cause::pitch_too_small, least_pitch, width};
-    if (saturated_product(most_pitch, rows) >= max_items) found = {cause::too_many_items};
-    if constexpr (copies) {
-      if (found.what == cause::none && rows_overlap(first_row.destination, destination_pitch,
-                                                    first_row.source, source_pitch, width, rows)) {
-        found = {cause::rows_overlap};
-      }
+    if (saturated_product(most_pitch, rows) >= max_items) {
+      found = {cause::too_many_items, max_of(most_pitch, rows)};
+    }
+    if (copies && found.what == cause::none && rows_overlap(written, read)) {
+      found = {cause::rows_overlap};
     }
     runs = !refused(site, from, found);
   }
   if (runs && site.mode.strict) {
-#pragma unroll 1
-    for (u64 row = 0; row < rows; ++row) note_span(site, from, body.row(row));
+    note_rows(site, from, written, true);
+    if constexpr (copies) note_rows(site, from, read, false);
   }
   fork_transfer(site, copies ? task_kind::copy_2d : task_kind::fill_2d, runs ? items : 0, body,
                 from);

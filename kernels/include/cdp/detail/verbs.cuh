@@ -69,16 +69,15 @@ __device__ __forceinline__ void context::reduce(std::size_t count, const Map& ma
                                                 const detail::pointee<const Out>& init,
                                                 const Out& out, source_location where) const {
   using result = detail::pointee<const Out>;
-  detail::fork_reduction<result, Map, Op>(site_, count, {map, op}, init, detail::unwrapped(out),
+  detail::fork_reduction<result, Map, Op>(site_, count, {map, op}, init, detail::output_at(out),
                                           origin_of(detail::verb::reduce, where));
 }
 
-template <class A, class B, class C, class D, class E, class F, class G, class H>
+template <class A, class B, class C, class D, class E, class F, class G, class H, class Where>
 __device__ __forceinline__ void context::sequence(const A& a, const B& b, const C& c, const D& d,
                                                   const E& e, const F& f, const G& g, const H& h,
-                                                  source_location where) const {
-  const auto steps = detail::list_steps(where, a, b, c, d, e, f, g, h, detail::no_step{});
-  detail::enqueue_sequence(site_, steps, where);
+                                                  Where where) const {
+  detail::fork_sequence(site_, a, b, c, d, e, f, g, h, where);
 }
 
 template <class Function>
@@ -115,7 +114,7 @@ __device__ __forceinline__ void context::stage_2d(To&& destination, std::size_t 
 template <class To>
 __device__ __forceinline__ void context::fill(To&& destination, const detail::pointee<To>& value,
                                               std::size_t count, source_location where) const {
-  detail::transfer(site_, detail::span_filling(detail::unwrapped(destination), value, count),
+  detail::transfer(site_, detail::span_filling(detail::output_at(destination), value, count),
                    origin_of(detail::verb::fill, where));
 }
 
@@ -130,7 +129,7 @@ __device__ __forceinline__ void context::fill_2d(To&& destination, std::size_t p
     detail::raise(site_, from, {detail::cause::pitch_misaligned, pitch, alignment});
     return;
   }
-  detail::transfer_2d(site_, detail::span_filling(detail::unwrapped(destination), value, row_count),
+  detail::transfer_2d(site_, detail::span_filling(detail::output_at(destination), value, row_count),
                       pitch, pitch, rows, from);
 }
 

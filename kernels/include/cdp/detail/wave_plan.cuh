@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cdp/detail/issue.cuh>
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/wave_stack.cuh>
 
 namespace cdp::detail {
@@ -65,7 +66,7 @@ __device__ inline problem begin_wave(scheduler_step& step, unsigned queues, bool
       queues == 1 && !step.layout.mode.strict && is_narrow(step.layout, step.wave[0]);
   // Scratch is released by what follows this very wave, so the scheduler must see that.
   step.settings.last_turn =
-      scratch_awaits ? 0 : static_cast<unsigned>(min(waves_left - 1, u64{max_resident_turns}));
+      scratch_awaits ? 0 : static_cast<unsigned>(min_of(waves_left - 1, u64{max_resident_turns}));
   totals.waves += 1;
   totals.resident_waves += step.settings.resident ? 1 : 0;
   return {};
@@ -99,11 +100,11 @@ __device__ inline unsigned batch_length(const scheduler_step& step) {
     unsigned each = slots_for(step.wave[i].type.kind);
     // In a shuffled order, any of them may be next.
     if (step.layout.mode.strict && each != 1) return 1;
-    if (step.layout.trace != nullptr) each = min(each + trace_slots, batch_slots);
+    if (step.layout.trace != nullptr) each = min_of(each + trace_slots, batch_slots);
     const unsigned launches = launches_for(step.wave[i]);
-    const auto done = static_cast<unsigned>(min(skipped, u64{launches}));
+    const auto done = static_cast<unsigned>(min_of(skipped, u64{launches}));
     skipped -= done;
-    const unsigned taken = min(launches - done, slots / each);
+    const unsigned taken = min_of(launches - done, slots / each);
     length += taken;
     slots = taken == launches - done ? slots - taken * each : 0;
   }
@@ -121,7 +122,7 @@ __device__ inline void plan_batch(scheduler_step& step, unsigned chained) {
   const unsigned queues = state.wave_queues;
   if (strict) sort_wave(step);
   step.batch_begin = state.wave_issued;
-  state.wave_issued = min(state.wave_issued + batch_length(step), state.wave_launches);
+  state.wave_issued = min_of(state.wave_issued + batch_length(step), state.wave_launches);
 
   // Strict mode runs a wave's launches one after another, so that a wrong order shows.
   step.settings.stream = chained != 0 ? cudaStreamTailLaunch

@@ -2,6 +2,7 @@
 // with `state` in shared memory, and no task runs meanwhile.
 #pragma once
 
+#include <cdp/detail/min_max.hpp>
 #include <cdp/detail/pages.cuh>
 #include <cdp/detail/run_state.hpp>
 
@@ -27,12 +28,14 @@ struct heap_state {
 __device__ inline heap_state settle_heap(const run_state* run, schedule_state& state) {
   const u64 claimed = run->claimed;
   const unsigned top = top_of(claimed);
-  const u64 pages_refused = max(run->pages_in_use, run->layout.pool_pages) - run->layout.pool_pages;
+  const u64 pages_refused =
+      max_of(run->pages_in_use, run->layout.pool_pages) - run->layout.pool_pages;
   const u64 wanted = pages_refused * page_grains + bottom_of(claimed) + top + run->grains_refused +
                      run->grains_borrowed;
-  state.totals.peak_pages = max(state.totals.peak_pages, (wanted + page_grains - 1) / page_grains);
+  state.totals.peak_pages =
+      max_of(state.totals.peak_pages, (wanted + page_grains - 1) / page_grains);
   return {run->pages_in_use - run->pages_missing,
-          min(bottom_of(claimed), run->layout.heap_grains() - top), top};
+          min_of(bottom_of(claimed), run->layout.heap_grains() - top), top};
 }
 
 /// For one thread.
@@ -162,7 +165,7 @@ __device__ inline bool push_waves(run_state* run, const workspace_layout& layout
 __device__ inline unsigned load_top_wave(const workspace_layout& layout, unsigned stack_size,
                                          closed_queue* wave) {
   // A wave's length is not known until its top is read, so read as many as it could have.
-  if (threadIdx.x < min(stack_size, open_queues)) {
+  if (threadIdx.x < min_of(stack_size, open_queues)) {
     wave[threadIdx.x] = layout.stack[stack_size - 1 - threadIdx.x];
   }
   __syncthreads();

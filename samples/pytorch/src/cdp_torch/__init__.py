@@ -90,8 +90,9 @@ class Executor:
                 raise ValueError(f"out has {len(out)} elements. Give it {rows}, one for each row.")
             check_apart(out, values=values, offsets=offsets)
 
-        stream = torch.cuda.current_stream(self.device).cuda_stream
-        self._native.sum(values, offsets, _NUMBERS[values.dtype], out, stream)
+        with torch.cuda.device(self.device):
+            stream = torch.cuda.current_stream().cuda_stream
+            self._native.sum(values, offsets, _NUMBERS[values.dtype], out, stream)
         torch.autograd.graph.increment_version(out)
         return out
 

@@ -45,6 +45,43 @@ __global__ void bad_launches(cdp::context ctx) {
   ctx.launch(child<int>, {1, 1});
 }
 
+struct step {
+  __device__ void operator()(cdp::context /*ctx*/) const {}
+};
+
+struct alignas(256) page {};
+
+__global__ void bad_sequences(cdp::context ctx, step s) {
+  ctx.sequence(s, cdp::source_location::current(), s);
+  ctx.sequence(s, s, s, s, s, s, s, s, s);
+}
+
+__global__ void bad_loops(cdp::context ctx, large<1> body, int* number) {
+  const auto first = [](auto a, auto /*b*/) { return a; };
+  ctx.spawn(dim3(2, 2), body);
+  ctx.spawn(body);
+  ctx.then(step{}, step{});
+  ctx.spawn_blocks(1, 256, body);
+  ctx.spawn_blocks<256>(body);
+  ctx.reduce(1, body, first, 0, number);
+  ctx.reduce(1, body, first, 0);
+  ctx.launch(body, 1);
+  ctx.launch(child<int>, 1, 1, 1);
+  ctx.launch(child<page>, {1, 1}, page{});
+}
+
+__global__ void bad_copies(cdp::context ctx, int* to, const int* from) {
+  ctx.stage(from, to, 4);
+  ctx.stage(to, from, 4, cudaMemcpyDeviceToDevice);
+  ctx.stage_2d(to, 4, from, 4, 4, 1, cudaMemcpyDeviceToDevice);
+  ctx.fill(from, 1, 1);
+  ctx.fill(to, 1);
+  ctx.fill_2d(to, 4, 1, 1);
+  (void)ctx.allocate(1);
+  (void)ctx.scratch(1);
+  (void)ctx.input();
+}
+
 __global__ void root(cdp::context /*ctx*/, int* /*numbers*/) {}
 
 void bad_runs(cdp::executor& gpu, cdp::executor_options& options) {
@@ -52,6 +89,8 @@ void bad_runs(cdp::executor& gpu, cdp::executor_options& options) {
   gpu.with_input(large<2049>{}).run(1, large<1>{});
   gpu.run_kernel(root, {1, 1});
   gpu.run_kernel(root, {1, 1}, std::vector<int>(1));
+  gpu.run(large<1>{}, 1, 1);
+  gpu.run_kernel(child<int>, {1, 1}, 1);
   options.workspace = thrust::device_vector<char>(1);
 }
 

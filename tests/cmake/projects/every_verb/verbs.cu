@@ -40,7 +40,7 @@ __global__ void every_verb(cdp::context ctx, int* words, std::size_t count) {
   ctx.with_stream(raw_call{});
   ctx.run_cub(raw_call{});
   ctx.launch(every_verb, cdp::cover(count, 32), words, count);
-  ctx.then_launch(every_verb, {1, 1}, words, count);
+  ctx.then_launch(every_verb, {1, 1}, cdp::nullable(words), count);
   ctx.with_engine(cdp::copy_engine::kernel).stage(ctx.allocate<int>(count), words, count);
   ctx.stage_2d(ctx.scratch<int>(count), count, words, count, count, count);
   ctx.fill(words, 1, count);

@@ -1,5 +1,6 @@
 # Every public header, with warnings as errors; a .hpp one as plain C++ too. With ALONE, each has a
-# file of its own. For time, nvcc sees a subfolder's .hpp only through testing.cuh or trace.cuh.
+# file of its own. Without, they follow the macros of <windows.h>.
+# For time, nvcc sees a subfolder's .hpp only through testing.cuh or trace.cuh.
 cmake_minimum_required(VERSION 3.25)
 project(headers LANGUAGES CXX CUDA)
 add_subdirectory("${CDPKIT}" cdpkit)
@@ -17,6 +18,8 @@ function(include_in target extension header)
   set(source "${CMAKE_BINARY_DIR}/${target}.${extension}")
   if(ALONE)
     set(source "${CMAKE_BINARY_DIR}/${header}.${extension}")
+  elseif(NOT EXISTS "${source}")
+    file(WRITE "${source}" "#include \"${CMAKE_SOURCE_DIR}/windows_macros.hpp\"\n")
   endif()
   file(APPEND "${source}" "#include <${header}>\n")
   target_sources(${target} PRIVATE "${source}")

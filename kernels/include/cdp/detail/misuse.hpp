@@ -1,0 +1,70 @@
+// What the overloads for wrong calls share. With only the right overloads, the compiler would say
+// no more than that none matches.
+//
+// The namespace is their own because their classes are bases, and bring it into argument-dependent
+// look-up.
+#pragma once
+
+#include <cdp/shape.cuh>
+#include <type_traits>
+
+namespace cdp::detail::misuse {
+
+/// Any argument converts to this, and worse than to a right overload's parameter.
+struct anything {
+  template <class... Values>
+  __host__ __device__ anything(const Values&... /*values*/) {}
+};
+
+/// No assertion can be reached with a template argument that is no constant. But the compiler lists
+/// the overloads that it tried, and so prints this name.
+struct a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time
+    : anything {
+  using anything::anything;
+};
+using block_count =
+    a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time;
+
+template <class Count>
+using if_grid = std::enable_if_t<std::is_same_v<Count, dim3> || std::is_same_v<Count, uint3> ||
+                                     std::is_same_v<Count, shape>,
+                                 int>;
+
+// An overload instantiates one of these with a parameter of its own, so only if it is called.
+
+template <int Never>
+struct grid_for_count {
+  static_assert(Never != 0,
+                "cdpkit: a count is one number, not a dim3 or a shape; multiply the sides and "
+                "divide i in the body, or launch a kernel of your own.");
+};
+
+template <int Never>
+struct no_block_size {
+  static_assert(Never != 0,
+                "cdpkit: a block's size is a template argument, as in spawn_blocks<256>(count, "
+                "body); for a size known only at run time, launch a kernel of your own.");
+};
+
+template <int Never>
+struct wrong_blocks {
+  static_assert(Never != 0,
+                "cdpkit: blocks take a count, a body, and optionally the bytes of dynamic shared "
+                "memory, as in spawn_blocks<256>(count, body, bytes).");
+};
+
+template <int Never>
+struct body_for_kernel {
+  static_assert(Never != 0,
+                "cdpkit: a kernel is a __global__ function; for a lambda or a functor, use "
+                "spawn_blocks, then_blocks or run_blocks.");
+};
+
+template <int Never>
+struct no_shape {
+  static_assert(Never != 0,
+                "cdpkit: a launch takes a kernel, with any template arguments named, and then one "
+                "shape: {grid, block} in braces, or cdp::cover(count, threads).");
+};
+
+}  // namespace cdp::detail::misuse
