@@ -9,12 +9,14 @@ namespace {
 std::vector<std::string> built_architectures() {
   const std::string setting = CDP_ARCHITECTURES;
   std::vector<std::string> codes;
-  if (setting == "native" || setting.rfind("all", 0) == 0) {
+  const bool is_all = setting.rfind("all", 0) == 0;
+  // Such as `native`, or OFF where flags give them.
+  if (setting.find_first_of("0123456789") != 0) {
     for (const int number : compiled_architectures()) {
       codes.push_back(std::to_string(number / 10) + "-real");
     }
     // `all` and `all-major` also keep PTX, for the last major version.
-    if (setting != "native") {
+    if (is_all) {
       codes.push_back(std::to_string(compiled_architectures().back() / 100 * 10) + "-virtual");
     }
     return codes;
@@ -60,6 +62,7 @@ gpu_facts examine(int number) {
   gpu.has_concurrent_managed_access = attribute(cudaDevAttrConcurrentManagedAccess, number) != 0;
   gpu.can_pin = attribute(cudaDevAttrHostRegisterSupported, number) != 0;
   gpu.can_pin_read_only = attribute(cudaDevAttrHostRegisterReadOnlySupported, number) != 0;
+  gpu.has_watchdog = attribute(cudaDevAttrKernelExecTimeout, number) != 0;
   try {
     cdp::check(cudaSetDevice(number));
     const cdp::memory_status memory = cdp::memory_info(number);

@@ -11,6 +11,7 @@ namespace doctor {
 struct trial_result {
   std::optional<std::string> failure;
   bool is_still_running = false;
+  bool stayed_resident = true;  ///< Its loop of small waves, if it did not fail.
 };
 
 /// What takes a context to learn.
@@ -32,6 +33,7 @@ struct gpu_facts {
   bool can_pin_read_only = false;
   std::optional<context_facts> context;
   trial_result trial;
+  bool has_watchdog = false;
 };
 
 struct machine_facts {
@@ -47,7 +49,8 @@ struct machine_facts {
 /// Of every GPU, or of `only_gpu`. It runs a trial on each.
 machine_facts gather_facts(std::optional<int> only_gpu);
 
-/// On the current GPU: a kernel stages a buffer, and launches a child on the copy.
+/// On the current GPU: a kernel stages a buffer, and launches a child on the copy. Then a loop
+/// of small waves runs, which from sm_90 on takes a cluster.
 trial_result run_trial();
 
 /// As `__CUDA_ARCH_LIST__` gave them to the trial.

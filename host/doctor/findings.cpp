@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cdp/detail/executor_needs.hpp>
 #include <cdp/detail/host_system.hpp>
+#include <cdp/detail/statuses.hpp>
 #include <cdp/detail/text.hpp>
 
 namespace doctor {
@@ -113,7 +114,7 @@ finding judge_mps(const gpu_facts& gpu) {
   }
   if (!*gpu.uses_mps) return {"mps", level::ok, "It is not in use."};
   return {"mps", level::problem, "It is in use, and CUDA allows no dynamic parallelism under it.",
-          "Use a GPU that MPS does not serve, or have its owner stop nvidia-cuda-mps-control."};
+          cdp::detail::mps_remedy};
 }
 
 finding judge_memory(const context_facts& context) {
@@ -159,6 +160,23 @@ finding judge_gpu_pinning(const gpu_facts& gpu) {
                                 : "It can pin your own memory, unless that is read-only."};
 }
 
+finding judge_watchdog(const gpu_facts& gpu) {
+  if (!gpu.has_watchdog) return {"watchdog", level::ok, "Kernels may run for any time."};
+  return {"watchdog", level::warning,
+          "A display's watchdog may end a run that takes more than a few seconds, with "
+          "cudaErrorLaunchTimeout (702).",
+          cdp::detail::watchdog_remedy};
+}
+
+finding judge_resident(const trial_result& trial) {
+  if (trial.stayed_resident) {
+    return {"resident", level::ok, "A loop of small waves stayed in one kernel."};
+  }
+  return {"resident", level::warning,
+          "It cannot host a cluster of 8 blocks, so each small wave takes a launch, and is slower.",
+          "For loops of many small waves, use a larger slice of the GPU."};
+}
+
 bool has_problem(const std::vector<finding>& findings) {
   return std::any_of(findings.begin(), findings.end(),
                      [](const finding& each) { return each.severity == level::problem; });
@@ -201,7 +219,9 @@ std::vector<finding> judge_gpu(const machine_facts& machine, const gpu_facts& gp
   }
   findings.push_back(judge_managed(gpu));
   findings.push_back(judge_gpu_pinning(gpu));
+  findings.push_back(judge_watchdog(gpu));
   findings.push_back(judge_trial(gpu, has_problem(findings)));
+  if (!gpu.trial.failure) findings.push_back(judge_resident(gpu.trial));
   return findings;
 }
 

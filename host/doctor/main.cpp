@@ -64,7 +64,9 @@ json as_json(const machine_facts& machine, const gpu_facts& gpu) {
           {"launch_pool", or_null(has_context, context.launch_pool)},
           {"heap_bytes", or_null(has_context, context.heap_bytes)},
           {"concurrent_managed_access", gpu.has_concurrent_managed_access},
+          {"watchdog", gpu.has_watchdog},
           {"trial_passed", !gpu.trial.failure},
+          {"resident", or_null(!gpu.trial.failure, gpu.trial.stayed_resident)},
           {"findings", as_json(judge_gpu(machine, gpu))}};
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cdp/cdp.cuh>
 #include <memory>
 
@@ -19,6 +20,16 @@ __global__ void parent(cdp::context ctx, const unsigned* source, unsigned* stage
   ctx.then_launch(child, cdp::cover(words, 256), staged, doubled);
 }
 
+constexpr unsigned turns = 10;
+
+struct small_loop {
+  unsigned* counts;
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    if (++counts[i] < turns && i == 0) ctx.then(width, *this);
+  }
+  static constexpr unsigned width = 2048;
+};
+
 cdp::executor_options small_workspace() {
   cdp::executor_options options;
   options.workspace_bytes = std::size_t{1} << 20;
@@ -36,20 +47,30 @@ struct trial {
 
 trial_result run_trial() {
   auto own = std::make_unique<trial>();
+  const auto hangs = [&] {
+    if (own->gpu.wait_for(std::chrono::seconds(30))) return false;
+    [[maybe_unused]] const trial* leaked = own.release();  // Its destructors would wait for ever.
+    return true;
+  };
+
   for (unsigned i = 0; i < words; ++i) own->host[i] = i + 1;
   cdp::check(cudaMemcpy(own->source.data(), own->host.data(), own->host.size_bytes(),
                         cudaMemcpyHostToDevice));
   cdp::check(cudaMemset(own->staged.data(), 0, own->staged.size_bytes()));
   own->gpu.run_kernel(parent, {1, 1}, own->source, own->staged, own->host);
-
-  if (!own->gpu.wait_for(std::chrono::seconds(30))) {
-    [[maybe_unused]] const trial* leaked = own.release();  // Its destructors would wait for ever.
-    return {"it did not end in 30 seconds.", true};
-  }
+  if (hangs()) return {"it did not end in 30 seconds.", true};
   for (unsigned i = 0; i < words; ++i) {
     if (own->host[i] != 2 * (i + 1)) return {"word " + std::to_string(i) + " came back wrong."};
   }
-  return {};
+
+  std::fill_n(own->host.data(), small_loop::width, 0);
+  own->gpu.run(small_loop::width, small_loop{own->host.data()});
+  if (hangs()) return {"a loop of small waves did not end in 30 seconds.", true};
+  if (std::count(own->host.data(), own->host.data() + small_loop::width, turns) !=
+      small_loop::width) {
+    return {"a loop of small waves lost some of its items."};
+  }
+  return {std::nullopt, false, own->gpu.statistics().resident_waves != 0};
 }
 
 std::vector<int> compiled_architectures() {

@@ -102,6 +102,15 @@ TEST_CASE_METHOD(sound_machine, "the doctor names each other trouble and its rem
   SECTION("MPS") {
     gpu.uses_mps = true;
     check("mps", level::problem, "no dynamic parallelism");
+    check("mps", level::problem, "CUDA_MPS_PIPE_DIRECTORY");
+  }
+  SECTION("a watchdog") {
+    gpu.has_watchdog = true;
+    check("watchdog", level::warning, "cudaErrorLaunchTimeout (702). Split long work");
+  }
+  SECTION("no room for a cluster") {
+    gpu.trial.stayed_resident = false;
+    check("resident", level::warning, "cannot host a cluster of 8");
   }
   SECTION("Linux 6.11") {
     machine.linux_release = "6.11.0-9-generic";

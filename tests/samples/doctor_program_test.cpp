@@ -18,6 +18,8 @@ TEST_CASE("cdp-doctor passes its trial") {
   const json& gpu = report.at("gpus")[0];
   CHECK(gpu.at("name") == cdp::device_name());
   CHECK(gpu.at("trial_passed") == true);
+  CHECK(gpu.at("resident") == true);
+  CHECK(gpu.at("watchdog").is_boolean());
   CHECK(gpu.at("launch_pool") == 2048);
   CHECK_THAT(run("cdp-doctor").output, ContainsSubstring("Dynamic parallelism works here."));
 }
