@@ -24,7 +24,8 @@ class slice {
             0) {
       SKIP("This driver or GPU has no green contexts.");
     }
-    REQUIRE(driver("cuGreenCtxStreamCreate", &stream_, context_, CU_STREAM_NON_BLOCKING, 0) == 0);
+    cdp::check(static_cast<cudaError_t>(
+        driver("cuGreenCtxStreamCreate", &stream_, context_, CU_STREAM_NON_BLOCKING, 0)));
   }
   slice(const slice&) = delete;
   slice& operator=(const slice&) = delete;
