@@ -7,9 +7,11 @@
 namespace cdp::detail::misuse {
 
 template <class... Parameters>
-constexpr bool starts_with_context = false;
+struct only_without_context {
+  using type = int;
+};
 template <class... Rest>
-constexpr bool starts_with_context<context, Rest...> = true;
+struct only_without_context<context, Rest...> {};
 
 struct of_runs {
   template <class Count, class... Rest, if_grid<Count> Never = 0>
@@ -28,7 +30,9 @@ struct of_runs {
     grid_for_count<Never>();
   }
   template <auto Threads, int Never = 0>
-  void run_blocks(block_count, anything = {}, anything = {}, anything = {}) const {
+  void run_blocks(
+      a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time,
+      anything = {}, anything = {}, anything = {}) const {
     wrong_blocks<Never>();
   }
   template <class = void, int Never = 0>
@@ -36,7 +40,7 @@ struct of_runs {
     no_block_size<Never>();
   }
 
-  template <class Body, class... Arguments, std::enable_if_t<std::is_class_v<Body>, int> Never = 0>
+  template <class Body, class... Arguments, if_class<Body> Never = 0>
   void run_kernel(const Body&, anything, Arguments&&...) const {
     body_for_kernel<Never>();
   }
@@ -45,7 +49,7 @@ struct of_runs {
     no_shape<Never>();
   }
   template <class... Parameters, class... Arguments,
-            std::enable_if_t<!starts_with_context<Parameters...>, int> Never = 0>
+            typename only_without_context<Parameters...>::type Never = 0>
   void run_kernel(void (*)(Parameters...), anything, Arguments&&...) const {
     static_assert(Never != 0,
                   "cdpkit: run_kernel's kernel takes a cdp::context, by value, as its first "

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cdp/shape.cuh>
-#include <type_traits>
 
 namespace cdp::detail::misuse {
 
@@ -22,13 +21,31 @@ struct a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at
     : anything {
   using anything::anything;
 };
-using block_count =
-    a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time;
+
+// An overload is picked by types alone, never by `enable_if_t`: after it evaluates a condition for
+// a call, nvcc may give that condition's place to the call's `source_location`.
 
 template <class Count>
-using if_grid = std::enable_if_t<std::is_same_v<Count, dim3> || std::is_same_v<Count, uint3> ||
-                                     std::is_same_v<Count, shape>,
-                                 int>;
+struct only_grid {};
+template <>
+struct only_grid<dim3> {
+  using type = int;
+};
+template <>
+struct only_grid<uint3> : only_grid<dim3> {};
+template <>
+struct only_grid<shape> : only_grid<dim3> {};
+
+template <class Count>
+using if_grid = typename only_grid<Count>::type;
+
+template <class MemberPointer>
+struct only_valid {
+  using type = int;
+};
+
+template <class Body>
+using if_class = typename only_valid<int Body::*>::type;
 
 // An overload instantiates one of these with a parameter of its own, so only if it is called.
 

@@ -43,7 +43,9 @@ struct of_verbs {
     grid_for_count<Never>();
   }
   template <auto Threads, int Never = 0>
-  __device__ void spawn_blocks(block_count, anything = {}, anything = {}, anything = {}) const {
+  __device__ void spawn_blocks(
+      a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time,
+      anything = {}, anything = {}, anything = {}) const {
     wrong_blocks<Never>();
   }
   template <class = void, int Never = 0>
@@ -57,7 +59,9 @@ struct of_verbs {
     grid_for_count<Never>();
   }
   template <auto Threads, int Never = 0>
-  __device__ void then_blocks(block_count, anything = {}, anything = {}, anything = {}) const {
+  __device__ void then_blocks(
+      a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time,
+      anything = {}, anything = {}, anything = {}) const {
     wrong_blocks<Never>();
   }
   template <class = void, int Never = 0>
@@ -78,13 +82,17 @@ struct of_verbs {
                   "type that out points to; read *out in a continuation.");
   }
 
-  template <class... Steps,
-            std::enable_if_t<sizeof...(Steps) == 0 || (sizeof...(Steps) > 9), int> Never = 0>
-  __device__ void sequence(const Steps&...) const {
+  template <int Never = 0>
+  __device__ void sequence() const {
+    wrong_number_of_steps<Never>();
+  }
+  template <int Never = 0, class... Rest>
+  __device__ void sequence(anything, anything, anything, anything, anything, anything, anything,
+                           anything, anything, anything, const Rest&...) const {
     wrong_number_of_steps<Never>();
   }
 
-  template <class Body, class... Arguments, std::enable_if_t<std::is_class_v<Body>, int> Never = 0>
+  template <class Body, class... Arguments, if_class<Body> Never = 0>
   __device__ void launch(const Body&, anything, const Arguments&...) const {
     body_for_kernel<Never>();
   }
@@ -93,7 +101,7 @@ struct of_verbs {
     no_shape<Never>();
   }
 
-  template <class Body, class... Arguments, std::enable_if_t<std::is_class_v<Body>, int> Never = 0>
+  template <class Body, class... Arguments, if_class<Body> Never = 0>
   __device__ void then_launch(const Body&, anything, const Arguments&...) const {
     body_for_kernel<Never>();
   }

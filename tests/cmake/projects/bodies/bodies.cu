@@ -70,6 +70,14 @@ __global__ void bad_loops(cdp::context ctx, large<1> body, int* number) {
   ctx.launch(child<page>, {1, 1}, page{});
 }
 
+// These assert at once, so they are in a template; see `iterate`.
+template <class Context>
+__device__ void bad_results(Context ctx) {
+  (void)ctx.allocate(1);
+  (void)ctx.scratch(1);
+  (void)ctx.input();
+}
+
 __global__ void bad_copies(cdp::context ctx, int* to, const int* from) {
   ctx.stage(from, to, 4);
   ctx.stage(to, from, 4, cudaMemcpyDeviceToDevice);
@@ -77,9 +85,7 @@ __global__ void bad_copies(cdp::context ctx, int* to, const int* from) {
   ctx.fill(from, 1, 1);
   ctx.fill(to, 1);
   ctx.fill_2d(to, 4, 1, 1);
-  (void)ctx.allocate(1);
-  (void)ctx.scratch(1);
-  (void)ctx.input();
+  bad_results(ctx);
 }
 
 __global__ void root(cdp::context /*ctx*/, int* /*numbers*/) {}

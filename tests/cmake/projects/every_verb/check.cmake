@@ -1,6 +1,10 @@
 file(STRINGS "${PTX}" kernels REGEX "\\.entry .*3cdp6detail")
 file(STRINGS "${PTX}" constants REGEX "^\\.weak \\.global .* _ZN[A-Z]*3cdp[^ ]*\\$[0-9]+")
-if(NOT kernels)
+# Strings are lists of bytes there, and these are "include/cdp/".
+file(STRINGS "${PTX}" places REGEX "str.*105, 110, 99, 108, 117, 100, 101, 47, 99, 100, 112, 47")
+if(places)
+  message(FATAL_ERROR "A call's source_location names one of cdpkit's headers:\n${places}")
+elseif(NOT kernels)
   message(FATAL_ERROR "${PTX} has none of cdpkit's kernels.")
 elseif(constants)
   message(FATAL_ERROR "The linker can confuse these with another file's:\n${constants}")
