@@ -23,12 +23,12 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "CDP_COMMIT=
 add_library(
   cdp_bench_baselines
   STATIC
-  bfs_baselines.cu
-  gallery_baselines.cu
-  loop_baselines.cu
-  pipeline_baselines.cu
-  reduce_baselines.cu
-  stage_baselines.cu
+  search/bfs_baselines.cu
+  gallery/gallery_baselines.cu
+  loops/loop_baselines.cu
+  waves/pipeline_baselines.cu
+  loops/reduce_baselines.cu
+  staging/stage_baselines.cu
 )
 target_include_directories(cdp_bench_baselines PRIVATE ../samples)
 target_link_libraries(cdp_bench_baselines PRIVATE cdp::memory cdp_warnings)
@@ -36,21 +36,21 @@ target_link_libraries(cdp_bench_baselines PRIVATE cdp::memory cdp_warnings)
 add_executable(
   cdp-bench
   main.cpp
-  measure.cpp
-  bfs_cases.cu
-  cost_cases.cu
-  gallery_cases.cu
-  loop_cases.cu
-  loop_raw_cdp.cu
-  mandelbrot_raw_cdp.cu
-  pinning_cases.cu
-  pipeline_cases.cu
-  quadtree_raw_cdp.cu
-  read_cases.cpp
-  reduce_cases.cu
-  stage_cases.cu
-  stage_raw_cdp.cu
-  tracing.cu
+  common/measure.cpp
+  search/bfs_cases.cu
+  waves/cost_cases.cu
+  gallery/gallery_cases.cu
+  loops/loop_cases.cu
+  loops/loop_raw_cdp.cu
+  gallery/mandelbrot_raw_cdp.cu
+  host/pinning_cases.cu
+  waves/pipeline_cases.cu
+  gallery/quadtree_raw_cdp.cu
+  host/read_cases.cpp
+  loops/reduce_cases.cu
+  staging/stage_cases.cu
+  staging/stage_raw_cdp.cu
+  common/tracing.cu
 )
 target_link_libraries(
   cdp-bench

@@ -5,10 +5,10 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "cases.hpp"
-#include "support/bad_input.hpp"
-#include "support/output_file.hpp"
-#include "support/sample.hpp"
+#include "common/cases.hpp"
+#include "support/output/output_file.hpp"
+#include "support/program/sample.hpp"
+#include "support/text/bad_input.hpp"
 
 namespace {
 

@@ -9,13 +9,13 @@ foreach(
   _cdp_module
   IN
   ITEMS
-    check_architectures
-    check_device_link
-    check_flags
-    check_toolchain
-    configure_target
-    warn_architectures
-    warn_shared_calls
+    checks/check_architectures
+    checks/check_device_link
+    checks/check_flags
+    checks/check_toolchain
+    targets/configure_target
+    checks/warn_architectures
+    checks/warn_shared_calls
 )
   include("${CMAKE_CURRENT_LIST_DIR}/${_cdp_module}.cmake")
 endforeach()

@@ -6,7 +6,7 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.25...3.31)
 include("${CMAKE_CURRENT_LIST_DIR}/../cdp_add_test.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../cdp_enable.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/define_targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/targets/define_targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/enforce.cmake")
 
 function(_cdp_load result)

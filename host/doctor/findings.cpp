@@ -1,10 +1,10 @@
 #include "findings.hpp"
 
 #include <algorithm>
-#include <cdp/detail/executor_needs.hpp>
-#include <cdp/detail/host_system.hpp>
-#include <cdp/detail/statuses.hpp>
-#include <cdp/detail/text.hpp>
+#include <cdp/detail/support/executor_needs.hpp>
+#include <cdp/detail/support/host_system.hpp>
+#include <cdp/detail/support/statuses.hpp>
+#include <cdp/detail/support/text.hpp>
 
 namespace doctor {
 namespace {

@@ -1,5 +1,5 @@
 #include <CLI/CLI.hpp>
-#include <cdp/detail/text.hpp>
+#include <cdp/detail/support/text.hpp>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 

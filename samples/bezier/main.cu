@@ -2,11 +2,11 @@
 #include <complex>
 
 #include "bezier.cuh"
-#include "support/device_data.hpp"
+#include "support/output/svg.hpp"
 #include "support/parallel.hpp"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
 #include "support/random.hpp"
-#include "support/run.cuh"
-#include "support/svg.hpp"
 
 namespace {
 

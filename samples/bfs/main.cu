@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "bfs.cuh"
-#include "support/bad_input.hpp"
-#include "support/device_data.hpp"
-#include "support/graph_options.hpp"
-#include "support/run.cuh"
+#include "support/graphs/graph_options.hpp"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
+#include "support/text/bad_input.hpp"
 
 namespace {
 

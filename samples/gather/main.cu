@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "gather.cuh"
-#include "support/device_data.hpp"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
 #include "support/random.hpp"
-#include "support/run.cuh"
 
 namespace {
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "support/device_data.hpp"
-#include "support/run.cuh"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #include <cdp/memory.hpp>
 #include <numeric>
 
-#include "support/sample.hpp"
+#include "support/program/sample.hpp"
 
 namespace {
 

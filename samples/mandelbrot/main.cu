@@ -2,10 +2,10 @@
 
 #include "mandelbrot.cuh"
 #include "reference.hpp"
-#include "support/bad_input.hpp"
-#include "support/device_data.hpp"
-#include "support/png.hpp"
-#include "support/run.cuh"
+#include "support/output/png.hpp"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
+#include "support/text/bad_input.hpp"
 
 namespace {
 

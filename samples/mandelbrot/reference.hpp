@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "support/parallel.hpp"
-#include "support/progress.hpp"
+#include "support/program/progress.hpp"
 #include "view.hpp"
 
 namespace mandelbrot {

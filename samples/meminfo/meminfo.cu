@@ -2,7 +2,7 @@
 // takes hundreds of MiB for each, and in the end the query itself is "out of memory".
 #include <cdp/memory.hpp>
 
-#include "support/sample.hpp"
+#include "support/program/sample.hpp"
 
 namespace {
 

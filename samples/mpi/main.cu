@@ -1,9 +1,9 @@
 // Counts triangles with one executor for each rank. Every rank has the whole graph, and counts the
 // triangles at its share of the vertices.
 #include "job.hpp"
-#include "support/device_data.hpp"
-#include "support/graph_options.hpp"
-#include "support/run.cuh"
+#include "support/graphs/graph_options.hpp"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
 #include "triangles/reference.hpp"
 #include "triangles/triangles.cuh"
 

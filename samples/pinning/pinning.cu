@@ -3,8 +3,8 @@
 #include <cdp/memory.hpp>
 #include <vector>
 
+#include "support/program/sample.hpp"
 #include "support/random.hpp"
-#include "support/sample.hpp"
 
 namespace {
 

@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "pipeline.cuh"
-#include "support/device_data.hpp"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
 #include "support/random.hpp"
-#include "support/run.cuh"
 
 namespace {
 

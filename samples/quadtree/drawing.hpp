@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string>
 
-#include "support/svg.hpp"
+#include "support/output/svg.hpp"
 #include "tree.hpp"
 
 namespace quadtree {

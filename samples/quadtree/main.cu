@@ -2,7 +2,7 @@
 #include "quadtree.cuh"
 #include "read_back.cuh"
 #include "reference.hpp"
-#include "support/bad_input.hpp"
+#include "support/text/bad_input.hpp"
 
 namespace {
 

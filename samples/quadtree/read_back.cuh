@@ -1,8 +1,8 @@
 // Brings a tree of device pointers to the host.
 #pragma once
 
-#include "support/device_data.hpp"
-#include "support/run.cuh"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
 #include "tree.hpp"
 
 namespace quadtree {

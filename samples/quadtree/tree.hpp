@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "support/points.hpp"
+#include "support/points/points.hpp"
 
 namespace quadtree {
 

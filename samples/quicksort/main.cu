@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "quicksort.cuh"
-#include "support/device_data.hpp"
-#include "support/run.cuh"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
 
 namespace {
 

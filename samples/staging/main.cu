@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "staging.cuh"
-#include "support/device_data.hpp"
+#include "support/program/device_data.hpp"
+#include "support/program/sample.hpp"
 #include "support/random.hpp"
-#include "support/sample.hpp"
 
 int main(int argc, char** argv) {
   support::sample sample(

@@ -2,7 +2,7 @@
 #include <cdp/cdp.cuh>
 
 #include "staging.cuh"
-#include "support/run.cuh"
+#include "support/program/run.cuh"
 
 namespace {
 

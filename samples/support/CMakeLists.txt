@@ -9,23 +9,23 @@ endif()
 add_library(
   cdp_sample_readers
   STATIC
-  adjacency_list.cpp
-  declared_edges.cpp
-  dimacs.cpp
-  edge_counts.cpp
-  edge_list.cpp
-  edge_lookalikes.cpp
-  fields.cpp
-  graph.cpp
-  graph_file.cpp
-  list_rows.cpp
-  matrix_market.cpp
-  metis.cpp
-  point_file.cpp
-  point_layout.cpp
-  text_file.cpp
-  text_rows.cpp
-  vertex_ids.cpp
+  graphs/adjacency_list.cpp
+  graphs/declared_edges.cpp
+  graphs/dimacs.cpp
+  graphs/edge_counts.cpp
+  graphs/edge_list.cpp
+  graphs/edge_lookalikes.cpp
+  text/fields.cpp
+  graphs/graph.cpp
+  graphs/graph_file.cpp
+  text/list_rows.cpp
+  graphs/matrix_market.cpp
+  graphs/metis.cpp
+  points/point_file.cpp
+  points/point_layout.cpp
+  text/text_file.cpp
+  text/text_rows.cpp
+  graphs/vertex_ids.cpp
 )
 target_compile_features(cdp_sample_readers PUBLIC cxx_std_17)
 target_include_directories(cdp_sample_readers PUBLIC ..)
@@ -34,14 +34,14 @@ target_link_libraries(cdp_sample_readers PUBLIC cdp::memory cdp_warnings Threads
 add_library(
   cdp_sample_support
   STATIC
-  graph_generators.cpp
-  graph_options.cpp
-  output_file.cpp
-  png.cpp
-  point_generator.cpp
-  progress.cpp
-  sample.cpp
-  svg.cpp
+  graphs/graph_generators.cpp
+  graphs/graph_options.cpp
+  output/output_file.cpp
+  output/png.cpp
+  points/point_generator.cpp
+  program/progress.cpp
+  program/sample.cpp
+  output/svg.cpp
 )
 target_link_libraries(
   cdp_sample_support

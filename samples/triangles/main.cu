@@ -1,7 +1,7 @@
 #include "reference.hpp"
-#include "support/device_data.hpp"
-#include "support/graph_options.hpp"
-#include "support/run.cuh"
+#include "support/graphs/graph_options.hpp"
+#include "support/program/device_data.hpp"
+#include "support/program/run.cuh"
 #include "triangles.cuh"
 
 int main(int argc, char** argv) {

@@ -5,9 +5,9 @@
 #include <iterator>
 
 #include "share.hpp"
-#include "support/graph.hpp"
+#include "support/graphs/graph.hpp"
 #include "support/parallel.hpp"
-#include "support/progress.hpp"
+#include "support/program/progress.hpp"
 
 namespace triangles {
 

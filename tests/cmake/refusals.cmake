@@ -27,8 +27,8 @@ _cdp_refuses(
 # The cudadevrt of CUDA 12.0 and 13.0 lacks sm_87, and that of 13.2 has it.
 execute_process(
   COMMAND
-    "${CMAKE_CUDA_COMPILER}" -arch=sm_87 -rdc=true -dlink "${repository}/cmake/detail/trial.cu"
-    -lcudadevrt -o sm_87.o
+    "${CMAKE_CUDA_COMPILER}" -arch=sm_87 -rdc=true -dlink
+    "${repository}/cmake/detail/toolkit/trial.cu" -lcudadevrt -o sm_87.o
   WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
   RESULT_VARIABLE lacks_87
   OUTPUT_QUIET

@@ -1,35 +1,35 @@
 _cdp_add_catch_tests(
   device
-  arguments_test.cu
-  blocks_test.cu
-  buffers_test.cu
-  cub_test.cu
-  executor_test.cu
-  fault_test.cu
-  fill_test.cu
-  graph_test.cu
-  guide_test.cu
-  harness_test.cu
-  launch_test.cu
-  limits_test.cu
-  manual_test.cu
-  memory_test.cu
-  migration_test.cu
-  nvtx_listener.cpp
-  order_test.cu
-  property_test.cu
-  reduce_test.cu
-  resident_test.cu
-  scale_test.cu
-  sequence_test.cu
-  small_gpu_test.cu
-  spawn_test.cu
-  stage_2d_test.cu
-  stage_test.cu
-  stop_test.cu
-  strict_test.cu
-  trace_test.cu
-  verb_fault_test.cu
+  verbs/arguments_test.cu
+  verbs/blocks_test.cu
+  executor/buffers_test.cu
+  verbs/cub_test.cu
+  executor/executor_test.cu
+  faults/fault_test.cu
+  verbs/fill_test.cu
+  executor/graph_test.cu
+  docs/guide_test.cu
+  executor/harness_test.cu
+  verbs/launch_test.cu
+  faults/limits_test.cu
+  docs/manual_test.cu
+  verbs/memory_test.cu
+  docs/migration_test.cu
+  executor/nvtx_listener.cpp
+  waves/order_test.cu
+  waves/property_test.cu
+  verbs/reduce_test.cu
+  waves/resident_test.cu
+  waves/scale_test.cu
+  verbs/sequence_test.cu
+  waves/small_gpu_test.cu
+  verbs/spawn_test.cu
+  verbs/stage_2d_test.cu
+  verbs/stage_test.cu
+  faults/stop_test.cu
+  faults/strict_test.cu
+  executor/trace_test.cu
+  faults/verb_fault_test.cu
 )
 target_link_libraries(cdp-device-tests PRIVATE cdp::testing)
 target_include_directories(cdp-device-tests PRIVATE ../../samples "${CMAKE_CURRENT_BINARY_DIR}")

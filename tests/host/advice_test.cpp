@@ -2,7 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <cdp/detail/fault_text.hpp>
+#include <cdp/detail/executor/fault_text.hpp>
 
 using Catch::Matchers::ContainsSubstring;
 using namespace cdp::detail;
@@ -50,9 +50,9 @@ TEST_CASE("a full workspace is given no size that cannot be had") {
 }
 
 TEST_CASE("each status that may mean a full launch pool says so") {
-  CHECK_THAT(message_of({cause::runtime_refused, cudaErrorLaunchPendingCountExceeded}),
+  CHECK_THAT(message_of({cause::runtime_failed, cudaErrorLaunchPendingCountExceeded}),
              ContainsSubstring("The launch pool is full"));
-  CHECK_THAT(message_of({GENERATE(cause::runtime_refused, cause::stream_failed),
+  CHECK_THAT(message_of({GENERATE(cause::runtime_failed, cause::stream_failed),
                          cudaErrorLaunchOutOfResources}),
              ContainsSubstring("than its registers allow, or the launch pool is full"));
 }

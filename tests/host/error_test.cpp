@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <cdp/detail/fault_text.hpp>
-#include <cdp/detail/run_channel.hpp>
+#include <cdp/detail/executor/fault_text.hpp>
+#include <cdp/detail/executor/run_channel.hpp>
 #include <cdp/memory.hpp>
 #include <set>
 
@@ -33,7 +33,7 @@ TEST_CASE("a fault says what happened and where and what to do") {
 
 TEST_CASE("every cause has a message of its own") {
   std::set<std::string> messages;
-  const auto last = static_cast<std::size_t>(cause::runtime_refused);
+  const auto last = static_cast<std::size_t>(cause::runtime_failed);
   for (std::size_t what = 0; what <= last; ++what) {
     messages.insert(to_error(report_of(verb::launch, {static_cast<cause>(what), 1, 2}), {}).what());
   }
@@ -42,7 +42,7 @@ TEST_CASE("every cause has a message of its own") {
 
 TEST_CASE("a full launch pool keeps CUDA's status and names the remedy") {
   const cdp::error error = to_error(
-      report_of(verb::spawn, {cause::runtime_refused, cudaErrorLaunchPendingCountExceeded}), {});
+      report_of(verb::spawn, {cause::runtime_failed, cudaErrorLaunchPendingCountExceeded}), {});
   CHECK(error.status() == cudaErrorLaunchPendingCountExceeded);
   CHECK_THAT(error.what(), ContainsSubstring("run fewer executors"));
 }

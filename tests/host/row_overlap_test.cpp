@@ -1,5 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
-#include <cdp/detail/row_overlap.hpp>
+#include <cdp/detail/base/row_overlap.hpp>
 #include <random>
 
 using cdp::detail::row_set;

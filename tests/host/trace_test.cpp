@@ -1,7 +1,7 @@
 // From records to a trace, and from that to its JSON and its summary. None of it needs a GPU.
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <cdp/detail/trace_decoder.hpp>
+#include <cdp/detail/trace/trace_decoder.hpp>
 #include <cdp/trace/chrome.hpp>
 #include <cdp/trace/summary.hpp>
 #include <nlohmann/json.hpp>

@@ -3,9 +3,9 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "files.hpp"
-#include "support/graph_file.hpp"
-#include "support/points.hpp"
-#include "support/text_rows.hpp"
+#include "support/graphs/graph_file.hpp"
+#include "support/points/points.hpp"
+#include "support/text/text_rows.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using support::graph_format;

@@ -2,8 +2,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "files.hpp"
-#include "support/bad_input.hpp"
-#include "support/graph_file.hpp"
+#include "support/graphs/graph_file.hpp"
+#include "support/text/bad_input.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using namespace std::string_literals;

@@ -1,6 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "support/graph_generators.hpp"
+#include "support/graphs/graph_generators.hpp"
 
 using support::graph;
 

@@ -9,11 +9,11 @@
 #include <csignal>
 
 #include "files.hpp"
-#include "support/bad_input.hpp"
-#include "support/output_file.hpp"
-#include "support/png.hpp"
-#include "support/progress.hpp"
-#include "support/svg.hpp"
+#include "support/output/output_file.hpp"
+#include "support/output/png.hpp"
+#include "support/output/svg.hpp"
+#include "support/program/progress.hpp"
+#include "support/text/bad_input.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;

@@ -2,8 +2,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "files.hpp"
-#include "support/bad_input.hpp"
-#include "support/points.hpp"
+#include "support/points/points.hpp"
+#include "support/text/bad_input.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using support::point;

@@ -8,9 +8,9 @@
 #include <set>
 
 #include "files.hpp"
-#include "support/bad_input.hpp"
-#include "support/graph_file.hpp"
-#include "support/points.hpp"
+#include "support/graphs/graph_file.hpp"
+#include "support/points/points.hpp"
+#include "support/text/bad_input.hpp"
 
 namespace {
 

@@ -3,7 +3,7 @@
 // for the GPU, as CUDA's own frees do, and never throws.
 #pragma once
 
-#include <cdp/detail/buffer.hpp>
+#include <cdp/detail/memory/buffer.hpp>
 
 namespace cdp {
 

@@ -2,8 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include <cdp/detail/launch_log.hpp>
-#include <cdp/detail/statuses.hpp>
+#include <cdp/detail/support/launch_log.hpp>
+#include <cdp/detail/support/statuses.hpp>
 #include <cdp/source_location.hpp>
 #include <cstdint>
 #include <stdexcept>

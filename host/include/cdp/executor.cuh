@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cdp/detail/run_channel.hpp>
+#include <cdp/detail/executor/run_channel.hpp>
 #include <cdp/executor_options.hpp>
 #include <cdp/run_request.cuh>
 #include <chrono>

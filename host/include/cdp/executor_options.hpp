@@ -3,8 +3,8 @@
 #include <cuda_runtime_api.h>
 
 #include <cdp/copy_engine.hpp>
-#include <cdp/detail/executor_needs.hpp>
-#include <cdp/detail/host_arguments.hpp>
+#include <cdp/detail/support/executor_needs.hpp>
+#include <cdp/detail/support/host_arguments.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>

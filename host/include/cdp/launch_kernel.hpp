@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cdp/detail/host_arguments.hpp>
-#include <cdp/detail/host_launch.hpp>
-#include <cdp/detail/profiler_range.hpp>
+#include <cdp/detail/cuda/host_launch.hpp>
+#include <cdp/detail/support/host_arguments.hpp>
+#include <cdp/detail/support/profiler_range.hpp>
 
 namespace cdp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cdp/detail/managed_memory.hpp>
+#include <cdp/detail/memory/managed_memory.hpp>
 #include <memory>
 
 namespace cdp {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cdp/detail/driver.hpp>
+#include <cdp/detail/cuda/driver.hpp>
 #include <cdp/devices.hpp>
 
 namespace cdp {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cdp/detail/host_arguments.hpp>
-#include <cdp/detail/pinned_segments.hpp>
+#include <cdp/detail/memory/pinned_segments.hpp>
+#include <cdp/detail/support/host_arguments.hpp>
 #include <optional>
 
 namespace cdp {

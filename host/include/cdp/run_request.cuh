@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cdp/detail/misused_runs.cuh>
-#include <cdp/detail/root.cuh>
-#include <cdp/detail/run_channel.hpp>
-#include <cdp/detail/scheduler.cuh>
+#include <cdp/detail/executor/misused_runs.cuh>
+#include <cdp/detail/executor/run_channel.hpp>
+#include <cdp/detail/scheduler/root.cuh>
+#include <cdp/detail/scheduler/scheduler.cuh>
 #include <cdp/device.cuh>
 
 namespace cdp {
@@ -75,10 +75,11 @@ class run_request : detail::misuse::of_runs {
                                detail::signature_naming<Body>(), count);
     for (std::size_t first = 0; first < count && status == cudaSuccess;
          first += detail::max_grid_blocks) {
-      const detail::pair_shuffle order{
-          static_cast<unsigned>(std::min<detail::u64>(count - first, detail::max_grid_blocks)),
-          detail::shuffle_key(channel_->layout().seed, 0)};
-      const unsigned blocks = channel_->mode().strict ? order.blocks() : order.count;
+      const auto items =
+          static_cast<unsigned>(detail::min_of(count - first, detail::max_grid_blocks));
+      const detail::pair_shuffle order{channel_->mode().strict ? items : 0,
+                                       detail::shuffle_key(channel_->layout().seed, 0)};
+      const unsigned blocks = detail::max_of(items, order.blocks());
       status = launch(detail::run_root_blocks<Threads, Body>, {blocks, Threads, shared_bytes},
                       channel_->mode(), first, order, body);
     }
@@ -146,9 +147,11 @@ class run_request : detail::misuse::of_runs {
     cudaError_t status = cudaSuccess;
     if (channel_->begin_run(stream_, where)) {
       detail::workspace_layout layout = channel_->layout();
-      layout.fits_resident_grid = detail::fits_cluster(
-          detail::resident_grid, reinterpret_cast<const void*>(&detail::reset_workspace<>),
-          detail::reset_threads, stream_);
+      layout.allows_resident =
+          !layout.mode.strict &&
+          detail::fits_cluster(detail::resident_grid,
+                               detail::kernel_address(&detail::reset_workspace<>),
+                               detail::reset_threads, stream_);
       status = launch(detail::reset_workspace<>, {1, detail::reset_threads}, layout,
                       detail::cleared_bytes(layout), channel_->is_capturing());
     }
@@ -160,7 +163,7 @@ class run_request : detail::misuse::of_runs {
       if (status == cudaSuccess) status = launch(detail::store_input<Input>, {1, 1}, input_);
     }
     if (channel_->layout().trace != nullptr && status == cudaSuccess) {
-      load_ahead(reinterpret_cast<const void*>(root));
+      load_ahead(detail::kernel_address(root));
       status = launch(detail::trace_root<>, {1, 1},
                       channel_->trace().root_record(called, where, body, items));
     }

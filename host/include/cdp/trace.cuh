@@ -2,7 +2,7 @@
 // for the time to compile. The headers in trace/ are plain C++.
 #pragma once
 
-#include <cdp/detail/trace_reader.cuh>
+#include <cdp/detail/trace/trace_reader.cuh>
 #include <cdp/executor.cuh>
 #include <cdp/trace/chrome.hpp>
 #include <cdp/trace/events.hpp>
@@ -25,7 +25,9 @@ namespace cdp {
   }
   const detail::device_scope scope(channel.device());
   channel.wait_without_taking_fault("take_trace");
-  return detail::read_trace(channel.trace(), where);
+  trace recorded = detail::read_trace(channel.trace().log(), channel.trace().stream(), where);
+  channel.trace().clear(where);
+  return recorded;
 }
 
 }  // namespace cdp

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cdp/copy_engine.hpp>
-#include <cdp/detail/misused_verbs.cuh>
-#include <cdp/detail/raw_pointer.hpp>
-#include <cdp/detail/run_state.hpp>
+#include <cdp/detail/base/raw_pointer.hpp>
+#include <cdp/detail/report/misused_verbs.cuh>
+#include <cdp/detail/state/run_state.hpp>
 #include <cdp/nullable.hpp>
 #include <cdp/shape.cuh>
 #include <cdp/source_location.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cdp/detail/spans.cuh>
+#include <cdp/detail/base/ptx.cuh>
+#include <cdp/detail/workers/spans.cuh>
 
 namespace cdp {
 
@@ -16,13 +17,13 @@ __device__ __forceinline__ void copy_now(const Group& group, To&& destination, c
   const detail::copy_span span = detail::span_copying(destination, source, bytes);
   // A group of one thread has no barrier to keep the compiler from reordering differently typed
   // accesses.
-  asm volatile("" ::: "memory");
+  detail::compiler_barrier();
   group.sync();
   const detail::u64 chunks = bytes == 0 ? 0 : span.items();
 #pragma unroll 1
   for (detail::u64 i = group.thread_rank(); i < chunks; i += group.size()) span(i);
   group.sync();
-  asm volatile("" ::: "memory");
+  detail::compiler_barrier();
 }
 
 }  // namespace cdp

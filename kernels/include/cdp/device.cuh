@@ -17,5 +17,5 @@
 
 #include <cdp/context.cuh>
 #include <cdp/copy_now.cuh>
-#include <cdp/detail/verbs.cuh>
+#include <cdp/detail/verbs/definitions.cuh>
 #include <cdp/shape.cuh>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cdp/detail/raw_pointer.hpp>
+#include <cdp/detail/base/raw_pointer.hpp>
 
 namespace cdp {
 

@@ -1,5 +1,5 @@
 // On the model alone: objects of the second GPU, used while the first is current, or none is.
-#include <cdp/detail/run_channel.hpp>
+#include <cdp/detail/executor/run_channel.hpp>
 #include <cdp/testing/device_values.hpp>
 
 #include "../model/model.hpp"

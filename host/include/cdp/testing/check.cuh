@@ -1,7 +1,7 @@
 // CDP_CHECK. It needs no Catch2, so the code under test can include it.
 #pragma once
 
-#include <cdp/detail/check_log.cuh>
+#include <cdp/detail/testing/check_log.cuh>
 
 /// In device code at any depth: if the expression is false, fails the running test with its text,
 /// file and line, and carries on. It yields the expression's truth, as in

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cdp/buffers.hpp>
-#include <cdp/detail/catch_failure.hpp>
+#include <cdp/detail/testing/catch_failure.hpp>
 #include <cdp/testing/check.cuh>
 #include <cdp/testing/require_gpu.hpp>
 #include <cstdint>

@@ -6,7 +6,7 @@
 #include <exception>
 
 #if defined(__linux__)
-#include <cdp/detail/own_process.hpp>
+#include <cdp/detail/testing/own_process.hpp>
 #endif
 
 namespace cdp::testing {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cdp/detail/json_string.hpp>
-#include <cdp/detail/trace_text.hpp>
+#include <cdp/detail/trace/json_string.hpp>
+#include <cdp/detail/trace/trace_text.hpp>
 #include <utility>
 
 namespace cdp {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cdp/detail/trace_advice.hpp>
-#include <cdp/detail/trace_text.hpp>
+#include <cdp/detail/trace/trace_advice.hpp>
+#include <cdp/detail/trace/trace_text.hpp>
 #include <cmath>
 #include <map>
 #include <tuple>

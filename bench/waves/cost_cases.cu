@@ -1,0 +1,105 @@
+// What a run, a wave, a task and a launch cost when they do next to no work, and ten times as many.
+#include <thrust/device_vector.h>
+
+#include <cdp/cdp.cuh>
+#include <memory>
+
+#include "../common/cases.hpp"
+#include "../common/executor_on.cuh"
+
+namespace bench {
+namespace {
+
+struct count_waves {
+  unsigned* count;
+  unsigned last;
+  unsigned width;
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    if (i == 0 && ++*count < last) ctx.then(width, *this);
+  }
+};
+
+__global__ void count_launch(unsigned* count) { atomicAdd(count, 1U); }
+
+struct launch_one {
+  unsigned* count;
+  __device__ void operator()(cdp::context ctx, std::size_t /*item*/) const {
+    ctx.launch(count_launch, {1, 1}, count);
+  }
+};
+
+/// One task in a thousand counts for them all, or the case would time that atomic.
+struct queue_one {
+  unsigned* count;
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    ctx.then([counts = i % 1000 == 0 ? count : nullptr] {
+      if (counts != nullptr) atomicAdd(counts, 1000U);
+    });
+  }
+};
+
+__global__ void raw_fork_and_join(unsigned* count) {
+  count_launch<<<1, 1, 0, cudaStreamFireAndForget>>>(count);
+  count_launch<<<1, 1, 0, cudaStreamTailLaunch>>>(count);
+}
+
+struct fork_and_join {
+  unsigned* count;
+  __device__ void operator()(cdp::context ctx) const {
+    ctx.spawn_blocks<1>(1, [count = count](std::size_t) { atomicAdd(count, 1U); });
+    ctx.then([count = count] { atomicAdd(count, 1U); });
+  }
+};
+
+/// `start(gpu, count)` must add `total` to `*count`, as must the kernel `raw`, if there is one.
+template <class Start>
+bench_case counting_case(const std::string& name, unsigned total, Start start,
+                         void (*raw)(unsigned*) = nullptr) {
+  return {name, [=](cudaStream_t stream) {
+            const auto gpu = executor_on(stream);
+            const auto count = std::make_shared<thrust::device_vector<unsigned>>(1);
+            std::vector<variant> variants{
+                {"cdpkit", {{"", [=] { start(*gpu, count->data().get()); }}}}};
+            if (raw != nullptr) {
+              variants.push_back(
+                  {"raw-cdp", {{"", [=] { raw<<<1, 1, 0, stream>>>(count->data().get()); }}}});
+            }
+            return prepared_case{[=] { count->front() = 0; },
+                                 [=] {
+                                   gpu->wait();
+                                   return count->front() == total;
+                                 },
+                                 variants, gpu};
+          }};
+}
+
+bench_case wave_case(const std::string& name, unsigned waves, unsigned width) {
+  return counting_case(name, waves, [=](cdp::executor& gpu, unsigned* count) {
+    gpu.run(1, count_waves{count, waves, width});
+  });
+}
+
+template <class Body>
+bench_case root_case(const std::string& name, unsigned items) {
+  return counting_case(name, items,
+                       [=](cdp::executor& gpu, unsigned* count) { gpu.run(items, Body{count}); });
+}
+
+}  // namespace
+
+std::vector<bench_case> cost_cases() {
+  return {counting_case(
+              "overhead/one-wave", 2,
+              [](cdp::executor& gpu, unsigned* count) { gpu.run(fork_and_join{count}); },
+              raw_fork_and_join),
+          wave_case("cost/resident-waves", 1000, 1),
+          wave_case("cost/wide-waves", 1000, 10000),
+          root_case<launch_one>("cost/launches", 10000),
+          root_case<queue_one>("cost/tasks", 1000000),
+          wave_case("tenfold/resident-waves", 10000, 1),
+          wave_case("tenfold/wide-waves", 10000, 10000),
+          root_case<launch_one>("tenfold/launches", 100000),
+          root_case<queue_one>("tenfold/tasks", 10000000)};
+}
+
+}  // namespace bench

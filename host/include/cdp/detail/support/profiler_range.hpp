@@ -1,0 +1,40 @@
+// NVTX ranges around host calls. They cost a test of a null pointer unless a profiler is attached.
+#pragma once
+
+// Not on Windows, where NVTX would bring <windows.h> and its macros into users' code. Not for the
+// device either, for the time to compile.
+#if __has_include(<nvtx3/nvToolsExt.h>) && !defined(NVTX_DISABLE) && !defined(_WIN32) && \
+    !defined(__CUDA_ARCH__)
+#define CDP_DETAIL_HAS_NVTX 1
+// CUDA 12 also has NVTX 2, with the same calls. The two clash, so whichever comes first serves.
+#if !defined(NVTOOLSEXT_H_)
+#include <nvtx3/nvToolsExt.h>
+#define NVTOOLSEXT_H_
+#endif
+#else
+#define CDP_DETAIL_HAS_NVTX 0
+#endif
+
+#include <cdp/detail/support/cold.hpp>
+
+namespace cdp::detail {
+
+class profiler_range {
+ public:
+  CDP_DETAIL_APART explicit profiler_range([[maybe_unused]] const char* name) noexcept {
+#if CDP_DETAIL_HAS_NVTX
+    nvtxRangePushA(name);
+#endif
+  }
+  profiler_range(const profiler_range&) = delete;
+  profiler_range& operator=(const profiler_range&) = delete;
+  CDP_DETAIL_APART ~profiler_range() {
+#if CDP_DETAIL_HAS_NVTX
+    nvtxRangePop();
+#endif
+  }
+};
+
+}  // namespace cdp::detail
+
+#undef CDP_DETAIL_HAS_NVTX

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cdp/detail/state/fault.hpp>
+
+namespace cdp::detail {
+
+inline const char* name_of(verb called) {
+  switch (called) {
+    case verb::run: return "run";
+    case verb::run_blocks: return "run_blocks";
+    case verb::run_kernel: return "run_kernel";
+    case verb::spawn: return "spawn";
+    case verb::spawn_blocks: return "spawn_blocks";
+    case verb::reduce: return "reduce";
+    case verb::stage: return "stage";
+    case verb::stage_2d: return "stage_2d";
+    case verb::fill: return "fill";
+    case verb::fill_2d: return "fill_2d";
+    case verb::launch: return "launch";
+    case verb::with_stream: return "with_stream";
+    case verb::run_cub: return "run_cub";
+    case verb::sequence: return "sequence";
+    case verb::then: return "then";
+    case verb::then_blocks: return "then_blocks";
+    case verb::then_launch: return "then_launch";
+    case verb::input: return "input";
+    case verb::allocate: return "allocate";
+    case verb::scratch: return "scratch";
+    case verb::fail: return "fail";
+  }
+  return "a verb";
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,81 @@
+// Every call of the device runtime.
+#pragma once
+
+#include <cdp/detail/base/integers.hpp>
+#include <cdp/detail/base/kernel_address.hpp>
+
+namespace cdp::detail {
+
+/// A child grid that is about to be launched.
+struct child_grid {
+  const void* kernel;
+  dim3 grid;
+  dim3 block;
+  unsigned shared_bytes;
+};
+
+/// Takes this thread's last error, as of a `<<<>>>`.
+__device__ __forceinline__ cudaError_t take_last_error() { return cudaGetLastError(); }
+
+/// `write(buffer)` stores the kernel's parameters.
+template <class Write>
+__device__ __forceinline__ cudaError_t launch_grid(const child_grid& child, cudaStream_t stream,
+                                                   const Write& write) {
+  // The calls that <<<>>> compiles to. They take any kernel, and return their own status.
+  void* buffer = cudaGetParameterBufferV2(const_cast<void*>(child.kernel), child.grid, child.block,
+                                          child.shared_bytes);
+  if (buffer == nullptr) {
+    const cudaError_t status = take_last_error();
+    return status == cudaSuccess ? cudaErrorLaunchPendingCountExceeded : status;
+  }
+  write(buffer);
+  return cudaLaunchDeviceV2(buffer, stream);
+}
+
+struct kernel_limits {
+  cudaError_t status;
+  unsigned most_threads;
+  std::size_t static_shared_bytes;
+};
+
+__device__ inline kernel_limits limits_of(const void* kernel) {
+  cudaFuncAttributes attributes;
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel);
+  return {status, static_cast<unsigned>(attributes.maxThreadsPerBlock), attributes.sharedSizeBytes};
+}
+
+__device__ __forceinline__ cudaError_t runtime_copy(void* to, const void* from, u64 bytes,
+                                                    cudaStream_t stream) {
+  return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
+}
+
+__device__ __forceinline__ cudaError_t runtime_copy_rows(void* to, u64 to_pitch, const void* from,
+                                                         u64 from_pitch, u64 bytes, u64 rows,
+                                                         cudaStream_t stream) {
+  return cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, bytes, rows, cudaMemcpyDeviceToDevice,
+                           stream);
+}
+
+__device__ __forceinline__ cudaError_t runtime_zero(void* to, u64 bytes, cudaStream_t stream) {
+  return cudaMemsetAsync(to, 0, bytes, stream);
+}
+
+__device__ __forceinline__ cudaError_t runtime_zero_rows(void* to, u64 pitch, u64 bytes, u64 rows,
+                                                         cudaStream_t stream) {
+  return cudaMemset2DAsync(to, pitch, 0, bytes, rows, stream);
+}
+
+/// If there is none to be had, it leaves `stream` as it is, and no error behind.
+__device__ inline bool try_to_create(cudaStream_t& stream) {
+  cudaStream_t made = nullptr;
+  if (cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking) != cudaSuccess) {
+    take_last_error();
+    return false;
+  }
+  stream = made;
+  return true;
+}
+
+__device__ __forceinline__ void destroy_stream(cudaStream_t stream) { cudaStreamDestroy(stream); }
+
+}  // namespace cdp::detail

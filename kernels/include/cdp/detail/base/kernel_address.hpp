@@ -1,0 +1,20 @@
+// A kernel without its type. The simulator has its own version of this file.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+namespace cdp::detail {
+
+template <class... Parameters>
+__host__ __device__ __forceinline__ const void* kernel_address(void (*kernel)(Parameters...)) {
+  return reinterpret_cast<const void*>(kernel);
+}
+
+/// For one whose grid is a single cluster, where it is built for sm_90 or later.
+template <class... Parameters>
+__host__ __device__ __forceinline__ const void* cluster_kernel_address(
+    void (*kernel)(Parameters...)) {
+  return kernel_address(kernel);
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,107 @@
+// Appending a record to one of the running wave's queues, with one atomic for each warp.
+#pragma once
+
+#include <cdp/detail/memory/pages.cuh>
+#include <cdp/detail/queue/find.cuh>
+#include <cdp/detail/queue/records.cuh>
+
+namespace cdp::detail {
+
+struct reservation {
+  void* record;  // Null after a fault.
+  unsigned queue;
+  unsigned slot;
+  u64 first_unit;
+};
+
+enum class append_mode : std::uint8_t {
+  plain,    // Lanes that are at this instruction together are bound for the same queue.
+  counted,  // The same, and the units are the word of a `tile_sum`.
+  mixed,    // They may be bound for different queues.
+};
+
+/// Reserves a record of `units` units. `stays_resident` picks the resident kernel's queue.
+template <unsigned RecordBytes, append_mode Mode = append_mode::plain, class Units>
+__device__ __forceinline__ reservation append(const task_site& site, const queue_type& type,
+                                              Units units, bool stays_resident = false) {
+  constexpr unsigned records_per_page = page_bytes / RecordBytes;
+  run_state* run = site.run;
+  const unsigned queue =
+      stays_resident ? resident_queue(site.turn, type.joins) : find_queue(site, type);
+
+  reservation result{};
+  cause failure = cause::too_many_queues;
+  if (queue != no_queue) {
+    // Taken after the search's branches: across one, the compiler would test at each shuffle that
+    // the group is still together, which takes longer than the shuffle.
+    const lane_group group =
+        Mode == append_mode::mixed ? lane_group::arrived_with(queue) : lane_group::arrived();
+    Units through = group.inclusive_sum(units);
+    const queue_counter before{group.ask_last<u64>([&] {
+      if constexpr (Mode == append_mode::counted) {
+        const u64 missing = tile_sum{through}.missing_items();
+        if (missing != 0) add_without_result(&run->queues.missing_items[queue], missing);
+      }
+      // The missing items are shifted out.
+      return atomicAdd(&run->queues.open[queue].counter.word,
+                       queue_counter::of(through, group.size()).word);
+    })};
+    if constexpr (Mode == append_mode::counted) {
+      through = tile_sum{through}.tiles();
+      units = tile_sum{units}.tiles();
+    }
+    const unsigned slot = before.records() + group.rank();
+    const u64 end_unit = before.units() + through;
+    result.queue = queue;
+    result.slot = slot;
+    result.first_unit = end_unit - units;
+
+    // Others wait for this page, so it is mapped even by a thread that is about to fault.
+    map_page_for<records_per_page>(run, queue, slot);
+
+    if (slot >= slot_mask) {
+      failure = cause::too_many_records;
+    } else if (end_unit >= unit_limit) {
+      failure = type.block_threads != 0 ? cause::too_many_blocks : cause::too_many_items;
+    } else {
+      failure = cause::workspace_full;
+      const unsigned page = await_page(run, queue, slot / records_per_page);
+      if (page != no_page) {
+        result.record =
+            cell_address(run, page) + std::size_t{slot % records_per_page} * RecordBytes;
+      }
+    }
+  }
+  if (result.record == nullptr) {
+    raise(site, type.first_call,
+          {failure, failure == cause::workspace_full ? run->schedule.stack_size : 0});
+  }
+  return result;
+}
+
+template <class Body>
+__device__ __forceinline__ void write_record(const reservation& place, u64 missing_items,
+                                             const Body& body) {
+  if (place.record == nullptr) return;
+  *static_cast<body_record<Body>*>(place.record) = {
+      record_header::of(place.first_unit, missing_items), body_words<Body>::of(body)};
+}
+
+/// A count beyond the limit is clamped to it, so that it faults and cannot wrap.
+__device__ __forceinline__ u64 tiles_for(u64 count) {
+  return min_of(((count - 1) >> tile_shift) + 1, unit_limit);
+}
+
+/// For the library's own bodies, whose lanes may differ in engine. `count` is not 0.
+template <class Body>
+__device__ __forceinline__ reservation enqueue_mixed(const task_site& site, queue_type type,
+                                                     u64 count, const Body& body) {
+  type.tiled = count >= tiled_from;
+  const u64 units = type.tiled ? tiles_for(count) : count;
+  const reservation place =
+      append<sizeof(body_record<Body>), append_mode::mixed>(site, type, units);
+  write_record(place, type.tiled ? (units << tile_shift) - count : 0, body);
+  return place;
+}
+
+}  // namespace cdp::detail

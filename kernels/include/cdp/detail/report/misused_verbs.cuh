@@ -1,0 +1,170 @@
+// Overloads of cdp::context's verbs for the likely wrong calls. Each says what to write.
+#pragma once
+
+#include <cdp/detail/report/misuse.hpp>
+
+namespace cdp::detail::misuse {
+
+template <int Never>
+struct wrong_number_of_steps {
+  static_assert(Never != 0,
+                "cdpkit: a sequence has from one to eight steps; for more, make the eighth a step "
+                "that calls sequence with the rest.");
+};
+
+// Those that should return a value have `auto`, so that the assertion comes before the error that
+// its use would cause.
+// NOLINTBEGIN(modernize-use-nodiscard)
+struct of_verbs {
+  template <class Count, class... Rest, if_grid<Count> Never = 0>
+  __device__ void spawn(const Count&, const Rest&...) const {
+    grid_for_count<Never>();
+  }
+  template <int Never = 0>
+  __device__ void spawn(anything, anything = {}, anything = {}, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: spawn takes a count and then a body, as in spawn(count, body); for one "
+                  "call, give a count of 1.");
+  }
+
+  template <class Count, class... Rest, if_grid<Count> Never = 0>
+  __device__ void then(const Count&, const Rest&...) const {
+    grid_for_count<Never>();
+  }
+  template <int Never = 0>
+  __device__ void then(anything, anything, anything = {}, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: then takes one step, or a count and then a body; capture what else it "
+                  "needs, and give several steps to sequence.");
+  }
+
+  template <auto Threads, class Count, class... Rest, if_grid<Count> Never = 0>
+  __device__ void spawn_blocks(const Count&, const Rest&...) const {
+    grid_for_count<Never>();
+  }
+  template <auto Threads, int Never = 0>
+  __device__ void spawn_blocks(
+      a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time,
+      anything = {}, anything = {}, anything = {}) const {
+    wrong_blocks<Never>();
+  }
+  template <class = void, int Never = 0>
+  __device__ void spawn_blocks(anything, anything = {}, anything = {}, anything = {},
+                               anything = {}) const {
+    no_block_size<Never>();
+  }
+
+  template <auto Threads, class Count, class... Rest, if_grid<Count> Never = 0>
+  __device__ void then_blocks(const Count&, const Rest&...) const {
+    grid_for_count<Never>();
+  }
+  template <auto Threads, int Never = 0>
+  __device__ void then_blocks(
+      a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time,
+      anything = {}, anything = {}, anything = {}) const {
+    wrong_blocks<Never>();
+  }
+  template <class = void, int Never = 0>
+  __device__ void then_blocks(anything, anything = {}, anything = {}, anything = {},
+                              anything = {}) const {
+    no_block_size<Never>();
+  }
+
+  template <class Count, class... Rest, if_grid<Count> Never = 0>
+  __device__ void reduce(const Count&, const Rest&...) const {
+    grid_for_count<Never>();
+  }
+  template <int Never = 0>
+  __device__ void reduce(anything, anything = {}, anything = {}, anything = {}, anything = {},
+                         anything = {}, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: reduce takes (count, map, op, init, out), where init converts to the "
+                  "type that out points to; read *out in a continuation.");
+  }
+
+  template <int Never = 0>
+  __device__ void sequence() const {
+    wrong_number_of_steps<Never>();
+  }
+  template <int Never = 0, class... Rest>
+  __device__ void sequence(anything, anything, anything, anything, anything, anything, anything,
+                           anything, anything, anything, const Rest&...) const {
+    wrong_number_of_steps<Never>();
+  }
+
+  template <class Body, class... Arguments, if_class<Body> Never = 0>
+  __device__ void launch(const Body&, anything, const Arguments&...) const {
+    body_for_kernel<Never>();
+  }
+  template <int Never = 0, class... Arguments>
+  __device__ void launch(anything, anything = {}, const Arguments&...) const {
+    no_shape<Never>();
+  }
+
+  template <class Body, class... Arguments, if_class<Body> Never = 0>
+  __device__ void then_launch(const Body&, anything, const Arguments&...) const {
+    body_for_kernel<Never>();
+  }
+  template <int Never = 0, class... Arguments>
+  __device__ void then_launch(anything, anything = {}, const Arguments&...) const {
+    no_shape<Never>();
+  }
+
+  template <int Never = 0>
+  __device__ void stage(anything, anything = {}, anything = {}, anything = {},
+                        anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: stage takes (destination, source, bytes), with no kind of copy and no "
+                  "stream; for pitched rows, use stage_2d.");
+  }
+
+  template <int Never = 0>
+  __device__ void stage_2d(anything, anything = {}, anything = {}, anything = {}, anything = {},
+                           anything = {}, anything = {}, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: stage_2d takes (destination, destination_pitch, source, source_pitch, "
+                  "row_bytes, rows), with no kind of copy and no stream.");
+  }
+
+  template <int Never = 0>
+  __device__ void fill(anything, anything = {}, anything = {}, anything = {}, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: fill takes (destination, value, count), where value converts to the "
+                  "type that destination points to; cast a void* first.");
+  }
+
+  template <int Never = 0>
+  __device__ void fill_2d(anything, anything = {}, anything = {}, anything = {}, anything = {},
+                          anything = {}, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: fill_2d takes (destination, pitch, value, row_count, rows), where value "
+                  "converts to the type that destination points to.");
+  }
+
+  template <int Never = 0>
+  __device__ auto allocate(anything, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: allocate takes the type of the elements and their count, as in "
+                  "allocate<float>(count).");
+    return nullptr;
+  }
+
+  template <int Never = 0>
+  __device__ auto scratch(anything, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: scratch takes the type of the elements and their count, as in "
+                  "scratch<float>(count).");
+    return nullptr;
+  }
+
+  template <int Never = 0>
+  __device__ auto input(anything = {}) const {
+    static_assert(
+        Never != 0,
+        "cdpkit: input takes the type that was given to with_input, as in input<settings>().");
+    return nullptr;
+  }
+};
+// NOLINTEND(modernize-use-nodiscard)
+
+}  // namespace cdp::detail::misuse

@@ -1,0 +1,72 @@
+// Starting one child, as its kind plans it.
+#pragma once
+
+#include <cdp/detail/workers/kinds.cuh>
+#include <cstring>
+
+namespace cdp::detail {
+
+// A wide drain fills the GPU up to `max_rounds` times over, which evens out bodies of uneven cost,
+// but only with blocks long enough that the search for their first record is a small part of them.
+constexpr unsigned blocks_per_multiprocessor = 8;
+constexpr u64 max_rounds = 8;
+constexpr u64 items_per_round_block = 4096;
+
+__device__ inline void size_wide_drain(const child_request& request, child_plan& plan) {
+  const u64 items = request.queue.padded_items();
+  const u64 resident = u64{request.layout.multiprocessors} * blocks_per_multiprocessor;
+  const u64 rounds = min_of(items / (resident * items_per_round_block) + 1, max_rounds);
+  const u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
+  const u64 least = round_up(items / max_grid_blocks + 1, wide_threads);
+  plan.drain.items_per_block =
+      static_cast<unsigned>(max_of(min_of(even, plan.most_items_per_block), least));
+  plan.child.grid.x = static_cast<unsigned>((items - 1) / plan.drain.items_per_block + 1);
+  plan.child.block.x = wide_threads;
+  plan.drain.order = request.settings.order_of(plan.child.grid.x);
+}
+
+__device__ inline void copy_parameters(void* buffer, const void* parameters, unsigned bytes) {
+  const unsigned words = bytes / sizeof(unsigned);
+  for (unsigned i = 0; i < words; ++i) {
+    memcpy(static_cast<unsigned*>(__builtin_assume_aligned(buffer, 4)) + i,
+           static_cast<const unsigned*>(__builtin_assume_aligned(parameters, 4)) + i,
+           sizeof(unsigned));
+  }
+  for (unsigned i = words * sizeof(unsigned); i < bytes; ++i) {
+    static_cast<char*>(buffer)[i] = static_cast<const char*>(parameters)[i];
+  }
+}
+
+/// False after a fault. `traced` may be null.
+__device__ inline bool issue(const child_request& request, cudaStream_t stream,
+                             trace_record* traced) {
+  const workspace_layout& layout = request.layout;
+  const closed_queue& queue = request.queue;
+  const queue_view view{layout.stack_pages + queue.first_page, queue.counter,
+                        queue.type.unit_shift()};
+  child_plan plan{stream,
+                  {queue.type.kernel, 1, 1, 0},
+                  {request.run, view, traced, 0, {}, 0, request.settings.last_turn, 0, layout.mode},
+                  queue.type.first_call,
+                  0,
+                  nullptr,
+                  0,
+                  false};
+  problem found = with_kind(queue, [&](auto kind) { return decltype(kind)::plan(request, plan); });
+  if (plan.most_items_per_block != 0) size_wide_drain(request, plan);
+  if (found.what == cause::none && plan.child.kernel != nullptr) {
+    const cudaError_t status = launch_grid(plan.child, stream, [&](void* buffer) {
+      if (plan.users_parameters != nullptr) {
+        copy_parameters(buffer, plan.users_parameters, plan.users_parameter_bytes);
+      } else {
+        *static_cast<drain_parameters*>(buffer) = plan.drain;
+      }
+    });
+    found = plan.needs_opt_in && status != cudaSuccess && !may_mean_full_pool(status)
+                ? problem{cause::too_much_shared, plan.child.shared_bytes}
+                : as_problem(status);
+  }
+  return !raise_any({request.run}, plan.call, found);
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,87 @@
+// The kernels that the host launches around the scheduler: the root, which is wave 0, and its
+// frame.
+#pragma once
+
+#include <cdp/detail/base/shuffle.cuh>
+#include <cdp/detail/memory/heap.cuh>
+#include <cdp/detail/report/trace_marks.cuh>
+#include <cdp/detail/workers/body.cuh>
+
+namespace cdp::detail {
+
+constexpr unsigned root_threads = 128;
+constexpr unsigned reset_threads = 1024;
+
+/// One item for each thread, with no loop, so that it needs no more registers than the body.
+template <class Body>
+__global__ void __launch_bounds__(root_threads)
+    run_root(run_state* run, run_mode mode, u64 begin, u64 end, const Body body) {
+  check_body<Body>();
+  const u64 item = begin + u64{blockIdx.x} * root_threads + threadIdx.x;
+  if (item < end) call_body(body, {run, mode}, item);
+}
+
+template <unsigned Threads, class Body>
+__global__ void __launch_bounds__(Threads)
+    run_root_blocks(run_state* run, run_mode mode, u64 begin, pair_shuffle order, const Body body) {
+  check_body<Body>();
+  const unsigned block = order(blockIdx.x);
+  if (!order.is_left_over(block)) call_body(body, {run, mode}, begin + block);
+}
+
+template <class Step>
+__global__ void run_root_step([[maybe_unused]] run_state* run, [[maybe_unused]] run_mode mode,
+                              [[maybe_unused]] const Step step) {
+  check_storable<Step>();
+#if defined(__CUDA_ARCH__)
+  call_body(as_body(step), {run, mode}, 0);
+#endif
+}
+
+/// Clears the first `bytes` of the workspace, if the host has asked for that. It is a kernel, and
+/// asks when it runs, so that a graph can be replayed after a fault. Static, as `schedule` is.
+template <class = void>
+static __global__ void __launch_bounds__(reset_threads)
+    reset_workspace(run_state* const __grid_constant__ run, const workspace_layout layout,
+                    std::size_t bytes, bool is_replay) {
+  const bool leads = threadIdx.x == 0;
+  if (__syncthreads_or(leads && load_fresh(&layout.host->must_clear) != 0) != 0) {
+    for (std::size_t i = threadIdx.x; i < bytes / sizeof(uint4); i += reset_threads) {
+      reinterpret_cast<uint4*>(run)[i] = {};
+    }
+    __syncthreads();
+    if (leads) {
+      run->layout = layout;
+      run->layout.parameter_skew = parameters_start(&run) % max_parameter_alignment;
+      layout.host->must_clear = 0;
+    }
+  }
+  if (leads) run->runs.is_replay = is_replay;
+}
+
+/// Comes before the root of a strict run. All that the last run allocated is within its peak, from
+/// the bottom of the heap.
+template <class = void>
+static __global__ void __launch_bounds__(reset_threads) poison_allocations(run_state* run) {
+  __shared__ u64 pages;
+  const workspace_layout& layout = run->layout;
+  if (threadIdx.x == 0) pages = min_of(layout.host->totals.peak_pages, layout.pool_pages);
+  __syncthreads();
+  poison_cells(run, layout.first_cell, pages * page_cells, blockIdx.x * reset_threads + threadIdx.x,
+               gridDim.x * reset_threads);
+}
+
+/// Comes right before the root of a traced run, whose end is the start of the first scheduler.
+template <class = void>
+static __global__ void trace_root(run_state* run, trace_record root) {
+  trace_record* traced = next_record(run->layout.trace);
+  root.start = gpu_clock();
+  *traced = root;
+}
+
+/// Ends a captured run. Work that follows a graph does not wait for the children of its last
+/// kernel.
+template <class = void>
+static __global__ void end_captured_run(run_state* /*run*/) {}
+
+}  // namespace cdp::detail

@@ -1,0 +1,36 @@
+// What the device and the host tell each other: above all the first fault, and a run's statistics.
+#pragma once
+
+#include <cdp/detail/state/fault.hpp>
+
+namespace cdp::detail {
+
+struct fault_report {
+  problem found;
+  u64 wave;
+  u64 runs_reached;  // Since the workspace was cleared, and not counting a graph's replays.
+  int line;
+  verb called;
+  char file[256];  // A copy, because device memory cannot be read after a sticky error.
+};
+
+struct run_totals {
+  u64 waves;
+  u64 resident_waves;
+  u64 launches;
+  u64 runtime_copies;
+  u64 kernel_copies;
+  u64 items;
+  u64 peak_pages;  // After a full workspace: the pages that the run asked for.
+};
+
+/// Lives in mapped pinned memory, which the host can read during a run and after a sticky error.
+struct mailbox {
+  unsigned posted;      // Set once `fault` is complete.
+  unsigned must_clear;  // Set by the host; the device resets it once the workspace is cleared.
+  unsigned cancelled;   // Not 0 while a cancel is in force. Written by the host alone.
+  fault_report fault;
+  run_totals totals;
+};
+
+}  // namespace cdp::detail

@@ -1,0 +1,89 @@
+// Queues: those that the running wave appends to, and those that wait on the scheduler's stack.
+#pragma once
+
+#include <cdp/copy_engine.hpp>
+#include <cdp/detail/state/counters.hpp>
+#include <cdp/detail/state/fault.hpp>
+#include <cstdint>
+
+namespace cdp::detail {
+
+// A wave fills up to `keyed_queues` queues, found by hashing. A resident kernel also has a fork and
+// a join queue for each of the turns that can be in use at once, rounded up to a power of two.
+constexpr unsigned keyed_queue_bits = 6;
+constexpr unsigned keyed_queues = 1U << keyed_queue_bits;
+constexpr unsigned resident_banks = 4;
+constexpr unsigned open_queues = keyed_queues + 2 * resident_banks;
+
+/// Each has a struct in workers/, which workers/kinds.cuh finds.
+enum class task_kind : std::uint8_t {
+  body,
+  blocks,
+  reduction,
+  launch,
+  stream,
+  cub,
+  overlap_note,
+  copy,
+  copy_2d,
+  fill,
+  fill_2d,
+};
+
+/// All that the scheduler knows of a queue's records.
+struct queue_type {
+  const void* kernel;           // Null if `is_keyed_by_size`.
+  const void* resident_kernel;  // Bodies that take a context only.
+  origin first_call;
+  std::uint16_t record_bytes;
+  std::uint16_t block_threads;  // 0 unless its items are whole blocks.
+  task_kind kind;
+  copy_engine engine;  // Copies and fills only.
+  bool is_keyed_by_size;
+  bool takes_context;
+  bool joins;
+  bool tiled;
+
+  /// Never 0, and the same for two types only if their records can share a queue.
+  [[nodiscard]] __device__ __forceinline__ u64 key() const {
+    const u64 identity = is_keyed_by_size ? record_bytes : reinterpret_cast<u64>(kernel);
+    return identity << 9 | static_cast<u64>(kind) << 5 | static_cast<u64>(engine) << 3 |
+           (takes_context ? 4U : 0U) | (joins ? 2U : 0U) | (tiled ? 1U : 0U);
+  }
+
+  /// From units to items.
+  [[nodiscard]] __host__ __device__ unsigned unit_shift() const { return tiled ? tile_shift : 0; }
+};
+
+/// A queue that the running wave appends to.
+struct alignas(64) open_queue {
+  queue_counter counter;
+  unsigned mapped_pages;
+  unsigned greatest_need;  // Of its records, in a measure that its kind defines.
+  queue_type type;
+};
+
+struct open_queue_table {
+  alignas(128) u64 keys[keyed_queues];
+  open_queue open[open_queues];
+  alignas(128) u64 missing_items[open_queues];  // What the last tiles of a queue's calls lack.
+};
+
+/// A queue on the scheduler's stack, waiting or running.
+struct closed_queue {
+  queue_type type;
+  queue_counter counter;
+  u64 missing_items;
+  unsigned greatest_need;
+  unsigned first_page;       // Where its page numbers start in `stack_pages`.
+  unsigned wave_queues;      // How many neighbours on the stack form its wave,
+  unsigned wave_first_page;  // and where their pages start.
+
+  /// With each call rounded up to whole tiles.
+  [[nodiscard]] __host__ __device__ u64 padded_items() const {
+    return counter.units() << type.unit_shift();
+  }
+  [[nodiscard]] __host__ __device__ u64 items() const { return padded_items() - missing_items; }
+};
+
+}  // namespace cdp::detail

@@ -1,0 +1,72 @@
+// The head of the workspace. All zeros, apart from `layout`, is a workspace ready for its first
+// run.
+#pragma once
+
+#include <cdp/detail/state/layout.hpp>
+#include <cdp/detail/state/limits.hpp>
+#include <cdp/detail/state/resident_state.hpp>
+
+namespace cdp::detail {
+
+/// Written by the scheduler between waves.
+struct schedule_state {
+  unsigned stack_size;
+  unsigned stack_page_count;
+  unsigned wave_queues;      // Queues of the running wave,
+  unsigned wave_first_page;  // and where their pages start in `stack_pages`.
+  u64 wave_launches;         // Child grids and copies that the running wave needs,
+  u64 wave_issued;           // and how many of them have been issued.
+  unsigned known_pages;      // Claimed from the heap so far, whether in use or free.
+  unsigned scratch_ranges;
+  unsigned scratch_top;  // When the running wave started: how deep scratch reached,
+  unsigned gap_begin;    // and where its largest gap began.
+  run_totals totals;
+};
+
+struct input_label {
+  u64 type;  // 0 with no input.
+  u64 bytes;
+};
+
+/// Which run this is, for a fault's report.
+struct run_count {
+  u64 ended;  // Since the workspace was cleared, and not counting a graph's replays.
+  bool is_replay;
+
+  [[nodiscard]] __device__ u64 with_this_run() const { return ended + (is_replay ? 0 : 1); }
+};
+
+/// Warps count the copies that they make at once on several cache lines, not to queue for one.
+constexpr unsigned copy_counters = 32;
+
+struct alignas(128) copy_counter {
+  u64 count;
+};
+
+/// Each part has one layer as its owner. Those that threads write during a wave have cache lines
+/// apart from those they only read. The page tables of the open queues follow this struct, and then
+/// the stack of free pages.
+struct alignas(128) run_state {
+  workspace_layout layout;
+  input_label label;                                  // memory/
+  run_count runs;                                     // scheduler/
+  alignas(128) unsigned char input[max_input_bytes];  // memory/
+  schedule_state schedule;                            // scheduler/
+  scratch_list scratch;                               // memory/
+
+  open_queue_table queues;  // queue/
+  resident_state resident;  // workers/
+  heap_counters heap;       // memory/
+  unsigned faulted;         // report/. Stays set until the host clears the workspace.
+  copy_counter warp_copies[copy_counters];  // report/
+};
+
+/// Where a task is running.
+struct task_site {
+  run_state* run;
+  run_mode mode = {};
+  unsigned turn = 0;                    // Waves that a resident kernel has finished.
+  const void* resident_type = nullptr;  // In a resident kernel: its body's kernel.
+};
+
+}  // namespace cdp::detail

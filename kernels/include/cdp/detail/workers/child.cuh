@@ -1,0 +1,76 @@
+// What the scheduler asks of a kind of task, and the answers that most kinds give.
+#pragma once
+
+#include <cdp/detail/base/device_runtime.cuh>
+#include <cdp/detail/workers/drain.cuh>
+
+namespace cdp::detail {
+
+/// How the scheduler wants the running wave issued.
+struct issue_settings {
+  bool resident;
+  bool shuffles;
+  unsigned last_turn;
+  unsigned shuffle_key;
+
+  [[nodiscard]] __device__ shuffle order_of(unsigned count) const {
+    return {shuffles ? count : 0, shuffle_key};
+  }
+};
+
+/// Launch number `index` of those that a queue needs.
+struct child_request {
+  run_state* run;
+  const workspace_layout& layout;
+  const closed_queue& queue;
+  unsigned index;
+  const issue_settings& settings;
+
+  /// For a kind that takes a launch for each record.
+  [[nodiscard]] __device__ const void* record() const {
+    return record_address(run, layout.stack_pages, queue, index);
+  }
+};
+
+/// A kind is given the plan of one thread of the queue's kernel, and changes what it needs to.
+struct child_plan {
+  cudaStream_t stream;
+  child_grid child;  // With no kernel, nothing is launched.
+  drain_parameters drain;
+  origin call;  // That a fault names.
+
+  /// If not 0, the grid is sized as a wide drain's, with at most so many items for each block.
+  unsigned most_items_per_block;
+
+  const void* users_parameters;  // In place of `drain`,
+  unsigned users_parameter_bytes;
+  bool needs_opt_in;  // with so much shared memory that a failed launch is laid to that.
+};
+
+/// A kind also has `plan(request, child_plan&)`, which returns a `problem`, and
+/// `describe(request, trace_record&)`, for a record that already names the queue's first call.
+struct usual_kind {
+  /// Of the launch pool, for each launch.
+  static constexpr unsigned pool_slots = 1;
+
+  __device__ static unsigned launches(const closed_queue& /*queue*/) { return 1; }
+
+  /// Adds the queue to a run's statistics.
+  __device__ static void count(const closed_queue& /*queue*/, unsigned launches,
+                               run_totals& totals) {
+    totals.launches += launches;
+  }
+
+  /// Whether its child writes its own start in a trace.
+  __device__ static bool marks_own_start(const closed_queue& /*queue*/) { return true; }
+};
+
+__device__ inline problem check_threads(const child_grid& child, const kernel_limits& limits) {
+  if (limits.status != cudaSuccess) return as_problem(limits.status);
+  const unsigned threads = child.block.x * child.block.y * child.block.z;
+  return threads > limits.most_threads
+             ? problem{cause::block_over_budget, threads, limits.most_threads}
+             : problem{};
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,69 @@
+// Folding the values of a map, by one thread or by a warp.
+#pragma once
+
+#include <cdp/detail/workers/share.cuh>
+
+namespace cdp::detail {
+
+/// Calls `map` for a whole batch before it folds any value, so that their loads are in flight
+/// together. Item `k * Stride` from `first` counts if it is below `left`, and the first must be.
+template <unsigned Words, unsigned Stride, class T, class Map, class Op>
+__device__ __forceinline__ unsigned fold_batch(T& total, bool starts, const Map& map, const Op& op,
+                                               u64 first, unsigned left) {
+  constexpr unsigned batch = sizeof(T) <= 4 ? Words : sizeof(T) <= 16 ? Words / 2 : 1;
+  uninitialised<T> values[batch];
+#pragma unroll
+  for (unsigned k = 0; k < batch; ++k) {
+    if (k == 0 || k * Stride < left) values[k].value = map(first + std::size_t{k} * Stride);
+  }
+  total = starts ? values[0].value : static_cast<T>(op(total, values[0].value));
+#pragma unroll
+  for (unsigned k = 1; k < batch; ++k) {
+    if (k * Stride < left) total = op(total, values[k].value);
+  }
+  return batch * Stride;
+}
+
+/// Folds `map(base + i)` for `i` = `first`, `first + Stride`, ... below `count`; there must be one.
+/// A `Long` one starts with larger batches, which need no test for each item.
+template <class T, unsigned Stride, bool Long, class Map, class Op>
+__device__ __forceinline__ T fold(const Map& map, const Op& op, u64 base, unsigned first,
+                                  unsigned count) {
+  constexpr unsigned long_batch = 16;
+  constexpr unsigned short_batch = Long ? 4 : 8;
+  uninitialised<T> total;
+  unsigned at = first;
+  if constexpr (Long) {
+#pragma unroll 1
+    while (at + (long_batch - 1) * Stride < count) {
+      at += fold_batch<long_batch, Stride>(total.value, at == first, map, op, base + at, ~0U);
+    }
+  }
+#pragma unroll 1
+  while (at < count) {
+    at += fold_batch<short_batch, Stride>(total.value, at == first, map, op, base + at, count - at);
+  }
+  return total.value;
+}
+
+/// For a whole warp, with `count` above 0. Every lane gets the result.
+template <class T, bool Long = false, class Map, class Op>
+__device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base, unsigned count) {
+  const lane_group warp = full_warp();
+  const unsigned lane = this_lane();
+  body_words<T> total{};
+  if (lane < count) {
+    total = body_words<T>::of(fold<T, warp_lanes, Long>(map, op, base, lane, count));
+  }
+  // `op` has no known identity, so lanes without items stay out of it.
+#pragma unroll
+  for (unsigned reach = warp_lanes / 2; reach != 0; reach /= 2) {
+    const body_words<T> other = shuffle_body(warp, total, lane ^ reach);
+    if (lane < reach && lane + reach < count) {
+      total = body_words<T>::of(op(total.value(), other.value()));
+    }
+  }
+  return shuffle_body(warp, total, 0).value();
+}
+
+}  // namespace cdp::detail

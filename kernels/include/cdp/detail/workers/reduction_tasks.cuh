@@ -1,0 +1,88 @@
+// A queued `reduce`: a warp for each tile, and the warp that finishes last folds the tiles'
+// results.
+#pragma once
+
+#include <cdp/detail/workers/child.cuh>
+#include <cdp/detail/workers/fold.cuh>
+
+namespace cdp::detail {
+
+template <class Map, class Op>
+struct reduction {
+  Map map;
+  Op op;
+};
+
+/// A body with 32 items for each tile. All records of its queue have a multiple of 32, so a drain
+/// gives each tile to one whole warp.
+template <class T, class Map, class Op>
+struct tiled_reduction {
+  using traced_as = Map;
+
+  reduction<Map, Op> work;
+  T init;
+  T* out;
+  u64 count;
+  unsigned tile_items;
+  unsigned tiles;
+  unsigned* finished;  // With several tiles: how many are done. Their results follow it.
+
+  static constexpr unsigned result_words = body_words<T>::count;
+
+  [[nodiscard]] __device__ u64 traced_amount() const { return count; }
+
+  __device__ __forceinline__ void operator()(std::size_t item) const {
+    const bool leads = item % warp_lanes == 0;
+    if (count == 0) {
+      if (leads) *out = init;
+      return;
+    }
+    const u64 tile = item / warp_lanes;
+    const u64 begin = tile * tile_items;
+    T total = fold_in_warp<T, true>(work.map, work.op, begin,
+                                    static_cast<unsigned>(min_of(count - begin, u64{tile_items})));
+    if (tiles > 1) {
+      unsigned before = 0;
+      if (leads) {
+        const body_words<T> words = body_words<T>::of(total);
+        for (unsigned w = 0; w < result_words; ++w) {
+          finished[1 + tile * result_words + w] = words.word[w];
+        }
+        // The last warp reads every result, so each must be published before it is counted.
+        fence_gpu();
+        before = atomicAdd(finished, 1U);
+      }
+      if (full_warp().from_lane(before, 0) != tiles - 1) return;
+      fence_gpu();
+      total = fold_in_warp<T, true>(read_result{finished + 1}, work.op, 0, tiles);
+    }
+    if (leads) *out = work.op(init, total);
+  }
+
+  struct read_result {
+    const unsigned* results;
+    __device__ __forceinline__ T operator()(std::size_t tile) const {
+      body_words<T> words;
+      for (unsigned w = 0; w < result_words; ++w) {
+        words.word[w] = load_fresh(results + tile * result_words + w);
+      }
+      return words.value();
+    }
+  };
+};
+
+struct reduction_kind : usual_kind {
+  /// Each item is a whole loop, so a drain balances them more finely than any others.
+  __device__ static problem plan(const child_request& /*request*/, child_plan& plan) {
+    plan.most_items_per_block = wide_threads;
+    return {};
+  }
+
+  /// The drain adds up the items.
+  __device__ static void describe(const child_request& request, trace_record& child) {
+    child.kind = traced_kind::reduction;
+    child.calls = request.queue.counter.records();
+  }
+};
+
+}  // namespace cdp::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "support/graphs/graph.hpp"
+
+namespace support {
+
+enum class graph_format : std::uint8_t {
+  automatic,  ///< Told from the content. The file's extension only settles a doubt.
+  matrix_market,
+  dimacs,
+  metis,
+  adjacency_list,
+  edge_list,
+};
+
+/// docs/samples.md has the rules. Throws bad_input with the line and the cause.
+graph read_graph(const std::string& path, graph_format format = graph_format::automatic);
+
+/// The same for text in memory.
+graph parse_graph(const std::string& name, std::string_view text,
+                  graph_format format = graph_format::automatic);
+
+}  // namespace support

@@ -1,0 +1,53 @@
+#include "support/graphs/graph_options.hpp"
+
+#include <map>
+
+#include "support/graphs/graph_file.hpp"
+#include "support/graphs/graph_generators.hpp"
+#include "support/text/bad_input.hpp"
+
+namespace support {
+namespace {
+
+const std::map<std::string, graph_format>& formats() {
+  static const std::map<std::string, graph_format> named{
+      {"auto", graph_format::automatic},      {"matrix-market", graph_format::matrix_market},
+      {"dimacs", graph_format::dimacs},       {"metis", graph_format::metis},
+      {"edge-list", graph_format::edge_list}, {"adjacency-list", graph_format::adjacency_list}};
+  return named;
+}
+
+}  // namespace
+
+graph_options::graph_options(sample& sample) : sample_(&sample) {
+  sample.option("FILE", file_, "Matrix Market, DIMACS, METIS, an edge list or an adjacency list");
+  std::vector<std::string> names;
+  for (const auto& entry : formats()) names.push_back(entry.first);
+  sample.choice("--format", format_, names, "The format of FILE");
+  sample.option("--rmat", rmat_, 1, max_rmat_scale,
+                "Generate an R-MAT graph of 2^N vertices (the default, with N = 16)");
+  sample.option("--grid", grid_, 1, max_grid_side, "Generate a grid of N by N vertices");
+}
+
+graph graph_options::make() const {
+  if (int{file_.has_value()} + int{rmat_.has_value()} + int{grid_.has_value()} > 1) {
+    throw bad_input("give only one of FILE, --rmat and --grid.");
+  }
+  if (!file_ && format_ != "auto") {
+    throw bad_input("--format is for a FILE. Give one, or leave it out.");
+  }
+  if (file_) sample_->protect(*file_);
+  sample_->progress().start(file_ ? "reading the graph" : "generating the graph");
+  if (file_) return read_graph(*file_, formats().at(format_));
+  return grid_ ? grid_graph(*grid_) : rmat_graph(rmat_.value_or(16));
+}
+
+graph graph_options::load() const {
+  graph loaded = make();
+  sample_->report("vertices", loaded.vertices());
+  sample_->report("edges", loaded.edges());
+  sample_->progress().start("computing on the host");
+  return loaded;
+}
+
+}  // namespace support

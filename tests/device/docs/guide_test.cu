@@ -1,0 +1,80 @@
+// Runs the examples of docs/guide.md.
+#include <cooperative_groups.h>
+#include <thrust/device_vector.h>
+
+#include <chrono>
+#include <cub/device/device_radix_sort.cuh>
+#include <numeric>
+
+#include "../fixture.cuh"
+
+namespace guide {
+#include <guide_snippets.cuh>
+}  // namespace guide
+
+TEST_CASE_METHOD(in_both_modes, "the guide's nested loop") {
+  const device_array<unsigned> offset({0, 2, 2, 5});
+  const device_array<float> factor({2, 9, 3});
+  const device_array<float> values({1, 2, 3, 4, 5});
+  guide::scale_rows(gpu, 3, offset.data(), factor.data(), values.data());
+  values.require_equals({2, 4, 9, 12, 15});
+}
+
+TEST_CASE_METHOD(in_both_modes, "the guide's staging") {
+  const device_array<unsigned> offset({0, 2, 2, 6});
+  const device_array<char> text({'a', 'b', 'c', 'd', 'e', 'f'});
+  const device_array<char> slots(12);
+  guide::pad_records(gpu, 3, offset.data(), text.data(), slots.data(), 4);
+  gpu.wait();
+  CHECK(std::string(slots.read().data(), 12) == "ab......cdef");
+}
+
+TEST_CASE_METHOD(in_both_modes, "the guide's loop of reductions") {
+  const device_array<float> values(8192, 64);
+  gpu.run(guide::halve_until_small{values.data(), 8192, 20000});
+  gpu.wait();
+  values.require_all(2);
+}
+
+TEST_CASE_METHOD(in_both_modes, "the guide's blocks and its helper") {
+  std::vector<int> counted(512);
+  std::iota(counted.begin(), counted.end(), 0);
+  const device_array<int> one(counted);
+  const device_array<int> other(512, 7);
+  gpu.run([a = one.data(), b = other.data()] __device__(cdp::context ctx) {
+    guide::swap_arrays(ctx, a, b, 512);
+    ctx.then([b](cdp::context next) { guide::reverse_tiles(next, b, 2); });
+  });
+  gpu.wait();
+  std::reverse(counted.begin(), counted.begin() + 256);
+  std::reverse(counted.begin() + 256, counted.end());
+  one.require_all(7);
+  other.require_equals(counted);
+}
+
+TEST_CASE_METHOD(in_both_modes, "the guide's sort") {
+  const thrust::device_vector<int> keys = std::vector<int>{5, -2, 4, 1};
+  thrust::device_vector<int> sorted(4);
+  const thrust::device_vector<int> count(1, 3);
+  guide::sort_some(gpu, keys, sorted, count);
+  gpu.wait();
+  CHECK(std::vector<int>(sorted.begin(), sorted.end()) == std::vector<int>{-2, 4, 5, 0});
+}
+
+TEST_CASE_METHOD(with_graphs, "the guide's graph") {
+  const device_array<float> values(100, 8);
+  cudaGraphExec_t graph = guide::capture_halving(gpu, {values.data(), 100, 100});
+  values.require_all(8);
+  cdp::check(cudaGraphLaunch(graph, stream.get()));
+  gpu.wait();
+  cdp::check(cudaGraphExecDestroy(graph));
+  values.require_all(1);
+}
+
+TEST_CASE_METHOD(with_gpu, "the guide's timeout") {
+  const device_array<count_t> value(1);
+  gpu.run(1, slow_update{value.data(), 1, 1000000});
+  const auto wait = [&] { guide::wait_at_most(gpu, std::chrono::milliseconds(5)); };
+  CHECK(error_of(wait).kind() == cdp::error_kind::cancelled);
+  value.require_all(0);
+}

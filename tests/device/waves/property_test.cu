@@ -1,0 +1,138 @@
+// Random programs leave the cells that the sequential program leaves; see random_program.hpp.
+#include "../fixture.cuh"
+#include "random_program.hpp"
+
+namespace {
+
+using namespace random_program;
+
+struct tables {
+  const task* tasks;
+  const call* calls;
+  cell* cells;
+
+  __device__ void write_cell(std::size_t number) const {
+    // Some tasks dawdle, so that one that starts too early overtakes them.
+    if (number % 3 == 0) __nanosleep(number % 4 == 0 ? 60000 : 3000);
+    atomicAdd(&cells[number], value_of(number, tasks[number], cells));
+  }
+};
+
+__device__ __noinline__ void visit(cdp::context ctx, std::size_t number);
+
+template <int Variant>
+struct body {
+  unsigned first;
+  unsigned padding[1 + 5 * Variant];
+  __device__ void operator()(cdp::context ctx, std::size_t i) const { visit(ctx, first + i); }
+};
+
+struct step {
+  unsigned number;
+  __device__ void operator()(cdp::context ctx) const { visit(ctx, number); }
+};
+
+struct block_body {
+  unsigned first;
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    __shared__ std::size_t number;
+    if (threadIdx.x == 0) number = first + i;
+    __syncthreads();
+    if (threadIdx.x == 37) visit(ctx, number);
+  }
+};
+
+struct plain_body {
+  tables program;
+  unsigned first;
+  __device__ void operator()(std::size_t i) const { program.write_cell(first + i); }
+};
+
+__global__ void kernel(cdp::context ctx, unsigned first, unsigned count) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) visit(ctx, first + i);
+}
+
+__global__ void plain_kernel(plain_body work, unsigned count) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) work(i);
+}
+
+template <class Body>
+__device__ void submit(cdp::context ctx, const call& made, const Body& work) {
+  made.joins ? ctx.then(made.count, work) : ctx.spawn(made.count, work);
+}
+
+template <class Kernel, class First>
+__device__ void launch(cdp::context ctx, const call& made, Kernel child, const First& first) {
+  const cdp::shape shape = cdp::cover(made.count, 48);
+  made.joins ? ctx.then_launch(child, shape, first, made.count)
+             : ctx.launch(child, shape, first, made.count);
+}
+
+__device__ void make(cdp::context ctx, const tables& program, const call& made, cell own) {
+  cell* out = program.cells + made.first;
+  const cell* in = program.cells + made.source;
+  switch (made.what) {
+    case kind::first_body: return submit(ctx, made, body<0>{made.first, {}});
+    case kind::second_body: return submit(ctx, made, body<1>{made.first, {}});
+    case kind::plain_body: return submit(ctx, made, plain_body{program, made.first});
+    case kind::kernel: return launch(ctx, made, kernel, made.first);
+    case kind::plain_kernel:
+      return launch(ctx, made, plain_kernel, plain_body{program, made.first});
+    case kind::blocks:
+      return made.joins ? ctx.then_blocks<64>(made.count, block_body{made.first})
+                        : ctx.spawn_blocks<64>(made.count, block_body{made.first});
+    case kind::steps:
+      return ctx.sequence(step{made.first}, step{made.first + 1}, step{made.first + 2});
+    case kind::copy: return ctx.stage(out, in, made.count * sizeof(cell));
+    case kind::fill: return ctx.fill(out, own, made.count);
+    case kind::reduce:
+      return ctx.reduce(
+          made.count, [in](std::size_t i) { return in[i]; }, [](cell a, cell b) { return a + b; },
+          own, out);
+  }
+}
+
+__device__ __noinline__ void visit(cdp::context ctx, std::size_t number) {
+  const auto& program = ctx.input<tables>();
+  program.write_cell(number);
+  const task self = program.tasks[number];
+  for (unsigned k = 0; k < self.calls; ++k) {
+    make(ctx, program, program.calls[self.first_call + k], program.cells[number]);
+  }
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(in_both_modes, "random programs behave as the sequential program") {
+  cdp::run_statistics seen;
+  const std::size_t seeds = sized(200, 3);
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    CAPTURE(strict, seed);
+    const model expected(seed, 80);
+    std::vector<cell> given(expected.cells.size());
+    std::copy_n(expected.cells.begin(), model::given_cells, given.begin());
+    const device_array<cell> cells(given);
+    const device_array<task> tasks(expected.tasks);
+    const device_array<call> calls(expected.calls);
+
+    gpu.with_input(tables{tasks.data(), calls.data(), cells.data()})
+        .run(expected.root.count, body<0>{expected.root.first, {}});
+    gpu.wait();
+    cells.require_equals(expected.cells);
+
+    // By default, a wave whose tasks all ran in their callers' warps is saved.
+    const cdp::run_statistics run = gpu.statistics();
+    REQUIRE((strict ? run.waves == expected.waves - 1 : run.waves < expected.waves));
+    seen.waves += run.waves;
+    seen.resident_waves += run.resident_waves;
+    seen.runtime_copies += run.runtime_copies;
+    seen.kernel_copies += run.kernel_copies;
+  }
+  // The programs must have taken every path.
+  CHECK(seen.waves > seen.resident_waves + 20 * seeds);
+  CHECK((strict ? seen.resident_waves == 0 : seen.resident_waves > 5 * seeds));
+  CHECK(seen.runtime_copies > 0);
+  CHECK(seen.kernel_copies > 0);
+}
