@@ -17,7 +17,27 @@ if(NOT CDP_HAS_SANITIZERS)
   set(sanitizers "")
 endif()
 
+# _cdp_add_layers_test(<name> <root> [<property> <value>]...)
+function(_cdp_add_layers_test name root)
+  add_test(
+    NAME "layers/${name}"
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" -P "${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake"
+  )
+  set_tests_properties("layers/${name}" PROPERTIES LABELS host ${ARGN})
+endfunction()
+
+_cdp_add_layers_test("each header keeps to its layer" "${PROJECT_SOURCE_DIR}")
+set(wrong "${CMAKE_CURRENT_BINARY_DIR}/wrong_layers")
+file(WRITE "${wrong}/kernels/include/cdp/public.cuh" "\n#include <cdp/detail/verbs/b.cuh>\n")
+file(
+  WRITE "${wrong}/kernels/include/cdp/detail/queue/a.cuh"
+  "\n#include <cdp/public.cuh>\n asm(\"exit\")\n"
+)
+file(WRITE "${wrong}/kernels/include/cdp/detail/verbs/b.cuh" "cudaMemcpyAsync()\n")
+_cdp_add_layers_test("headers that do not are named" "${wrong}" PASS_REGULAR_EXPRESSION "a.cuh names ' asm.*b.cuh names 'cudaMemcpyAsync.*a.cuh includes")
+
 add_subdirectory(host)
 add_subdirectory(device)
+add_subdirectory(sim)
 add_subdirectory(samples)
 add_subdirectory(cmake)

@@ -2,7 +2,8 @@
 #
 # Makes the targets of a library that the samples or tests need, from the first of: an installed
 # copy, a copy in .deps/, conda-forge (with micromamba, mamba or conda), and a git clone of <tag>.
-# Whatever is downloaded stays in .deps/, so a later configure needs no network.
+# Whatever is downloaded stays in .deps/, so a later configure needs no network. With
+# OPTIONAL, there is no clone, and the targets may be missing.
 include_guard(GLOBAL)
 include(FetchContent)
 
@@ -22,21 +23,21 @@ function(_cdp_install_from_conda spec prefix)
   )
   if(NOT status EQUAL 0)
     file(REMOVE_RECURSE "${prefix}")
-    message(STATUS "cdpkit: that failed, so its source will be cloned instead:\n${log}")
+    message(STATUS "cdpkit: that failed:\n${log}")
   endif()
 endfunction()
 
 function(_cdp_provide_library package version)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONDA;GITHUB;TAG" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg OPTIONAL "CONDA;GITHUB;TAG" "")
   set(prefix "${PROJECT_SOURCE_DIR}/.deps/${package}")
   set(source "${PROJECT_SOURCE_DIR}/.deps/${package}-${arg_TAG}")
 
   find_package(${package} ${version} CONFIG QUIET GLOBAL PATHS "${prefix}")
   if(NOT ${package}_FOUND AND NOT EXISTS "${source}/CMakeLists.txt")
-    _cdp_install_from_conda(${arg_CONDA} "${prefix}")
+    _cdp_install_from_conda("${arg_CONDA}" "${prefix}")
     find_package(${package} ${version} CONFIG QUIET GLOBAL PATHS "${prefix}")
   endif()
-  if(${package}_FOUND)
+  if(${package}_FOUND OR arg_OPTIONAL)
     return()
   endif()
 

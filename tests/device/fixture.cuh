@@ -16,12 +16,40 @@ using byte = unsigned char;
 
 constexpr std::size_t mebibyte = 1 << 20;
 
+// Most of these tests also run on the simulator, which leaves out those tagged [real-gpu].
+#if defined(CDP_SIMULATED)
+constexpr bool is_simulated = true;
+using sim::allow_races;
+using sim::keep_warps_whole;
+#define RAW_LAUNCH(kernel, ...) sim::launcher(kernel, __VA_ARGS__)
+
+inline unsigned* dynamic_shared() { return static_cast<unsigned*>(sim::dynamic_shared()); }
+#else
+constexpr bool is_simulated = false;
+inline void allow_races() {}
+inline void keep_warps_whole() {}
+#define RAW_LAUNCH(kernel, ...) kernel<<<__VA_ARGS__>>>
+
+__device__ inline unsigned* dynamic_shared() {
+  extern __shared__ unsigned words[];
+  return words;
+}
+#endif
+
 /// For a test that makes its own executor.
 struct gpu_required {
   gpu_required() { cdp::testing::require_gpu(); }
 };
 
-using with_gpu = cdp::testing::gpu_fixture;
+/// The simulator would take longer to clear the default workspace than to run most tests.
+inline cdp::executor_options fitted(cdp::executor_options options = {}) {
+  if (is_simulated) options.workspace_bytes = std::min(options.workspace_bytes, 16 * mebibyte);
+  return options;
+}
+
+struct with_gpu : cdp::testing::gpu_fixture {
+  explicit with_gpu(const cdp::executor_options& options = {}) : gpu_fixture(fitted(options)) {}
+};
 
 /// Runs the test twice: as users ship, and in strict mode.
 struct in_both_modes : with_gpu {
@@ -52,6 +80,11 @@ inline cdp::executor executor_with(std::size_t workspace_bytes) {
 /// `full`, or `small` when CDP_TEST_SMALL is set, as it is under compute-sanitizer.
 inline std::size_t sized(std::size_t full, std::size_t small) {
   return std::getenv("CDP_TEST_SMALL") == nullptr ? full : small;
+}
+
+/// The same, with a size of its own for the simulator.
+inline std::size_t sized(std::size_t full, std::size_t small, std::size_t simulated) {
+  return is_simulated ? simulated : sized(full, small);
 }
 
 inline std::size_t free_device_bytes() {
@@ -86,6 +119,7 @@ struct can_capture {
   }
 };
 
+#if !defined(CDP_SIMULATED)
 /// What `work(stream)` enqueues, as a graph.
 class captured {
  public:
@@ -114,6 +148,7 @@ class captured {
 struct with_graphs : can_capture, with_gpu {
   test_stream stream;
 };
+#endif
 
 /// A device buffer that starts with known values, and that a const test can still write.
 template <class T>
@@ -193,7 +228,7 @@ struct note_line {
   int* line;
   __device__ cdp::context operator()(
       cdp::context ctx, cdp::source_location where = cdp::source_location::current()) const {
-    *line = where.line;
+    atomicExch(line, where.line);
     return ctx;
   }
 };

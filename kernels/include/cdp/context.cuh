@@ -17,6 +17,9 @@ struct no_step {};
 /// The caller of a `sequence` that was given no source_location.
 struct caller {
   source_location where;
+
+  __host__ __device__ caller(source_location given) : where(given) {}
+  __host__ __device__ caller(const char* file, int line) : where{file, line} {}
 };
 }  // namespace detail
 
@@ -84,7 +87,7 @@ class context : detail::misuse::of_verbs {
             class G = detail::no_step, class H = detail::no_step, class Where = detail::caller>
   __device__ void sequence(const A& a, const B& b = {}, const C& c = {}, const D& d = {},
                            const E& e = {}, const F& f = {}, const G& g = {}, const H& h = {},
-                           Where where = detail::caller{source_location::current()}) const;
+                           Where where = source_location::current()) const;
 
   /// Forks one call of `cudaError_t function(cudaStream_t)`, with an ordered stream of its own, for
   /// up to 14 raw launches and device-runtime calls. Faults if it returns an error, or leaves one.

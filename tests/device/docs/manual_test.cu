@@ -4,8 +4,8 @@
 #include <iostream>
 #include <testing_snippets.cuh>
 
-#include "../fixture.cuh"
 #include "../../samples/files.hpp"
+#include "../fixture.cuh"
 
 namespace debugging {
 #include <debugging_snippets.cuh>

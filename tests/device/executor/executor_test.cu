@@ -140,7 +140,8 @@ TEST_CASE_METHOD(with_gpu, "a root that cannot run throws at once") {
   marks.require_all(0);
 }
 
-TEST_CASE_METHOD(with_gpu, "a launch that CUDA refuses leaves no error behind", "[api-error]") {
+TEST_CASE_METHOD(with_gpu, "a launch that CUDA refuses leaves no error behind",
+                 "[api-error][real-gpu]") {
   const cdp::error refused = error_of([&] { gpu.with_input(1).run_kernel(small_root, {1, 64}); });
   CHECK(refused.kind() == error_kind::cuda);
   CHECK(refused.status() != cudaSuccess);

@@ -115,7 +115,8 @@ struct turn {
 
 }  // namespace
 
-TEST_CASE_METHOD(traced_in_both_modes, "a trace names each child's call, body and depth") {
+TEST_CASE_METHOD(traced_in_both_modes, "a trace names each child's call, body and depth",
+                 "[real-gpu]") {
   const device_array<unsigned> marks(30000);
   const device_array<int> line(1);
   gpu.run([at = marks.data(), here = note_line{line.data()}] __device__(cdp::context ctx) {
@@ -195,7 +196,7 @@ TEST_CASE_METHOD(traced, "a trace has each turn of a resident loop") {
   CHECK_THAT(to_summary(trace), !ContainsSubstring("Many tiny waves"));
 }
 
-TEST_CASE_METHOD(traced_in_both_modes, "a child's span covers its work") {
+TEST_CASE_METHOD(traced_in_both_modes, "a child's span covers its work", "[real-gpu]") {
   static constexpr count_t work = 2'000'000;
   const bool is_alone = GENERATE(false, true);
   const bool joins_kernel = GENERATE(false, true);
@@ -234,11 +235,12 @@ TEST_CASE_METHOD(traced_in_both_modes,
 
 TEST_CASE_METHOD(gpu_required,
                  "a full trace buffer says how much it dropped, and the run is whole") {
+  allow_races();  // All that is dropped is written to one spare record.
   const device_array<count_t> value(1);
   const device_array<unsigned> marks(20000);
   const device_array<byte> bytes(3 * mebibyte);
   const auto events_with = [&](std::size_t capacity) {
-    cdp::executor gpu(tracing(capacity));
+    cdp::executor gpu(fitted(tracing(capacity)));
     gpu.run(every_engine{marks.data(), bytes.data()});
     gpu.run(turn<0>{10});
     gpu.run(1, slow_update{value.data(), 1, 10});
@@ -266,6 +268,7 @@ TEST_CASE_METHOD(traced, "a trace holds every run since the last one was taken")
   CHECK(cdp::take_trace(gpu).waves.empty());
 }
 
+#if !defined(CDP_SIMULATED)
 TEST_CASE_METHOD(can_capture, "each replay of a graph is a run of the trace") {
   cdp::executor gpu(tracing());
   const test_stream stream;
@@ -276,6 +279,7 @@ TEST_CASE_METHOD(can_capture, "each replay of a graph is a run of the trace") {
   CHECK(totals.runs == 2);
   CHECK(totals.items == 80000);
 }
+#endif
 
 TEST_CASE_METHOD(traced_in_both_modes,
                  "a trace shows what ran before a fault, and leaves the fault") {
@@ -299,6 +303,7 @@ TEST_CASE_METHOD(with_gpu, "a trace that was not asked for, or has no room, is r
                        refused.saying("asks for a trace of"));
 }
 
+#if !defined(NVTX_DISABLE)
 TEST_CASE_METHOD(traced, "host calls carry NVTX ranges, which a fault closes too") {
   const auto fail = [] __device__(cdp::context ctx) { ctx.fail(1); };
   const std::optional<std::string> ranges = nvtx_ranges_of([&] {
@@ -309,3 +314,4 @@ TEST_CASE_METHOD(traced, "host calls carry NVTX ranges, which a fault closes too
   if (!ranges) SKIP("This toolkit has no NVTX, or another tool is listening.");
   CHECK(ranges == "cdp::run()cdp::take_trace()cdp::wait()");
 }
+#endif

@@ -153,7 +153,7 @@ TEST_CASE_METHOD(with_gpu, "counts that would wrap a queue's counter are a fault
   line.require_all(require_fault(gpu, error_kind::limit_exceeded, "2^46 or more items").line());
 }
 
-TEST_CASE_METHOD(gpu_required, "more calls than a queue has slots are a fault") {
+TEST_CASE_METHOD(gpu_required, "more calls than a queue has slots are a fault", "[real-gpu]") {
   cdp::executor large = executor_with(2048 * mebibyte);
   const device_array<int> line(1);
   large.run((std::size_t{1} << 26) + 1000, [here = note_line{line.data()}]

@@ -32,7 +32,7 @@ struct with_loop : gpu_required {
 }  // namespace
 
 TEST_CASE_METHOD(with_loop, "wait_for gives up on a loop and cancel stops it") {
-  cdp::executor gpu;
+  cdp::executor gpu(fitted());
   gpu.run(1, endless);
   CHECK_FALSE(gpu.wait_for(20ms));
   CHECK_FALSE(gpu.wait_for(-1s));
@@ -42,7 +42,7 @@ TEST_CASE_METHOD(with_loop, "wait_for gives up on a loop and cancel stops it") {
 }
 
 TEST_CASE_METHOD(with_loop, "another thread can cancel while one waits") {
-  cdp::executor gpu;
+  cdp::executor gpu(fitted());
   gpu.run(1, endless);
   gpu.run(1, endless);
   std::thread canceller([&] {
@@ -59,7 +59,7 @@ TEST_CASE_METHOD(with_loop, "another thread can cancel while one waits") {
 TEST_CASE_METHOD(with_loop, "a run may have max_waves waves and no more") {
   cdp::executor_options options;
   options.max_waves = 100;
-  cdp::executor gpu(options);
+  cdp::executor gpu(fitted(options));
   gpu.run(1, endless);
   const cdp::error fault = require_fault(gpu, error_kind::too_many_waves, "the limit of 100 waves");
   line.require_all(fault.line());
@@ -87,7 +87,8 @@ TEST_CASE_METHOD(with_gpu, "wait_for takes any timeout and throws as wait does")
   CHECK(error_of([&] { return gpu.wait_for(1h); }).user_code() == 8);
 }
 
-TEST_CASE_METHOD(with_gpu, "a thread with no context can run and wait, and is left with none") {
+TEST_CASE_METHOD(with_gpu, "a thread with no context can run and wait, and is left with none",
+                 "[real-gpu]") {
   const device_array<count_t> value(1);
   int device_after = 0;
   std::thread([&] {

@@ -47,7 +47,7 @@ __global__ void take_turn(unsigned* log, unsigned number) { log[1 + atomicAdd(lo
 std::vector<unsigned> order_of_forks(std::uint64_t seed) {
   cdp::executor_options options = cdp::testing::strict_options();
   options.seed = seed;
-  cdp::executor gpu(options);
+  cdp::executor gpu(fitted(options));
   const device_array<unsigned> log(201);
   gpu.run([out = log.data()] __device__(cdp::context ctx) {
     for (unsigned number = 0; number < 200; ++number) ctx.launch(take_turn, {1, 1}, out, number);
@@ -140,7 +140,7 @@ TEST_CASE_METHOD(gpu_required, "some seed of strict mode shows that stage then l
   for (std::uint64_t seed = 0; seed < 16; ++seed) {
     cdp::executor_options options = cdp::testing::strict_options();
     options.seed = seed;
-    cdp::executor gpu(options);
+    cdp::executor gpu(fitted(options));
     const device_array<unsigned> log({0, 0, 0, 1});
     gpu.run([at = log.data()] __device__(cdp::context ctx) {
       ctx.stage(at, at + 3, sizeof *at);

@@ -69,7 +69,7 @@ __global__ void misuse_grids(cdp::context ctx, note_line here, mistake made, int
   void (*no_kernel)() = nullptr;
   const auto fails = [](cudaStream_t) { return cudaErrorInvalidValue; };
   const auto overlooks = [](cudaStream_t stream) {
-    nothing<<<1, 2048, 0, stream>>>();
+    RAW_LAUNCH(nothing, 1, 2048, 0, stream)();
     return cudaSuccess;
   };
   const auto refuses = [](void*, std::size_t&, cudaStream_t) { return cudaErrorNotSupported; };
@@ -121,6 +121,8 @@ TEST_CASE_METHOD(in_both_modes, "a verb that cannot do its work says why and whe
       {mistake::late_step, "fail", error_kind::user_failure, "stopped with code 2"},
   };
   for (const refusal& expected : refusals) {
+    // It does not know the size of static shared memory.
+    if (is_simulated && expected.made == mistake::much_shared_in_all) continue;
     CAPTURE(strict, expected.verb, expected.words);
     const device_array<int> line(1);
     const device_array<int> words(64, 7);

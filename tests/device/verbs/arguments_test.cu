@@ -50,9 +50,10 @@ struct launch_both {
 template <class A, class B, class C>
 void check_against_host(cdp::executor& gpu) {
   CAPTURE(alignof(A), alignof(B), alignof(C));
+  const auto kernel = plain_child<A, B, C>;
   const device_array<byte> from_host(2 * record_bytes);
   for (byte* out : {from_host.data(), from_host.data() + record_bytes}) {
-    plain_child<<<1, 1>>>(A::counting_from(1), B::counting_from(50), C::counting_from(100), out);
+    RAW_LAUNCH(kernel, 1, 1)(A::counting_from(1), B::counting_from(50), C::counting_from(100), out);
   }
   const device_array<byte> from_device(2 * record_bytes);
   gpu.run(launch_both<A, B, C>{from_device.data()});
@@ -137,7 +138,7 @@ TEST_CASE_METHOD(with_gpu, "a child is given null only where that is meant") {
   require_fault(gpu, error_kind::bad_pointer, "points to local memory");
 }
 
-TEST_CASE_METHOD(in_both_modes, "no other grid reads a __grid_constant__ parameter") {
+TEST_CASE_METHOD(in_both_modes, "no other grid reads a __grid_constant__ parameter", "[real-gpu]") {
   table given{};
   for (int i = 0; i < 800; ++i) given.words[i] = i + 1;
   for (const int way : {0, 1}) {

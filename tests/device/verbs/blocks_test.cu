@@ -10,7 +10,7 @@ struct reverse_row {
   unsigned* rows;
   unsigned length;
   __device__ void operator()(std::size_t row) const {
-    extern __shared__ unsigned held[];
+    unsigned* held = dynamic_shared();
     __shared__ unsigned addend;
     unsigned* own = rows + row * length;
     if (threadIdx.x == blockDim.x - 1) addend = blockDim.x;

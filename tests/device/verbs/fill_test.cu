@@ -50,8 +50,9 @@ TEMPLATE_TEST_CASE("a fill writes its elements and nothing else", "", byte, doub
 
   std::vector<area> areas;
   std::size_t end = 16;
-  for (const std::size_t bytes : {0, 1, 15, 16, 17, 144, 145, 1024, 1025, 16383, 16384, 300001}) {
-    for (std::size_t offset = 0; offset <= 16; offset += alignof(TestType) * sized(1, 5)) {
+  for (const std::size_t bytes :
+       {0, 1, 15, 16, 17, 144, 145, 1024, 1025, 16383, 16384, is_simulated ? 20001 : 300001}) {
+    for (std::size_t offset = 0; offset <= 16; offset += alignof(TestType) * sized(1, 5, 13)) {
       const std::size_t count = (bytes + size - 1) / size;
       const std::size_t pitch = count * size + offset;
       for (const std::size_t rows : {0, 3}) {
@@ -74,7 +75,7 @@ TEMPLATE_TEST_CASE("a fill writes its elements and nothing else", "", byte, doub
   const device_array<area> listed(areas);
   const device_array<byte> memory(end, guard);
   const device_array<byte> pattern(value);
-  cdp::executor gpu(options);
+  cdp::executor gpu(fitted(options));
   gpu.run(areas.size(), fill_areas<TestType>{listed.data(), memory.data(),
                                              reinterpret_cast<const TestType*>(pattern.data())});
   gpu.wait();

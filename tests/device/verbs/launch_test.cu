@@ -34,7 +34,7 @@ __global__ void copy_word(unsigned* to, const unsigned* from) { *to = *from; }
 
 /// Reverses each block's numbers through dynamic shared memory.
 __global__ void reverse_blocks(unsigned* out) {
-  extern __shared__ unsigned numbers[];
+  unsigned* numbers = dynamic_shared();
   const unsigned threads = blockDim.x * blockDim.y * blockDim.z;
   const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   const unsigned first = ((blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x) * threads;

@@ -76,7 +76,7 @@ TEST_CASE_METHOD(in_both_modes,
     ctx.with_stream([own](cudaStream_t stream) {
       const cudaError_t status = cudaMemsetAsync(own, 0, sizeof *own, stream);
       if (status != cudaSuccess) return status;
-      for (unsigned k = 1; k <= 12; ++k) append_digit<<<1, 1, 0, stream>>>(own, k % 10);
+      for (unsigned k = 1; k <= 12; ++k) RAW_LAUNCH(append_digit, 1, 1, 0, stream)(own, k % 10);
       return cudaMemcpyAsync(own + 1, own, sizeof *own, cudaMemcpyDeviceToDevice, stream);
     });
     ctx.then([own] { own[0] = own[1]++ + 1; });

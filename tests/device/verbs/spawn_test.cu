@@ -118,6 +118,7 @@ TEST_CASE_METHOD(with_gpu, "divergent callers in partial warps lose nothing") {
 }
 
 TEST_CASE_METHOD(with_gpu, "short loops run in the calling warp and see the caller's writes") {
+  keep_warps_whole();
   constexpr std::size_t rows = 1000;
   const device_array<unsigned> seeds(rows);
   const device_array<unsigned> out(rows * short_length);

@@ -22,6 +22,9 @@ struct piece {
   std::size_t to, from, bytes;
 };
 
+/// Of offsets from 0 to 16: all, or on the simulator some for each size.
+constexpr std::size_t offset_pairs = is_simulated ? 10 : 17 * 17;
+
 /// Pieces in one pair of buffers, each with guard bytes on both sides.
 struct piece_list {
   std::vector<piece> pieces;
@@ -33,8 +36,9 @@ struct piece_list {
   }
 
   void add_at_every_offset(std::size_t bytes) {
-    for (std::size_t to = 0; to <= 16; ++to) {
-      for (std::size_t from = 0; from <= 16; ++from) add(to, from, bytes);
+    for (std::size_t pair = 0; pair < offset_pairs; ++pair) {
+      const std::size_t chosen = (pair * 40 + bytes) % (std::size_t{17} * 17);
+      add(chosen / 17, chosen % 17, bytes);
     }
   }
 
@@ -153,7 +157,7 @@ TEST_CASE_METHOD(in_both_modes, "copies land at every pair of offsets and around
     }
   }
   const cdp::run_statistics statistics = check_staging(gpu, list, engine, spacing);
-  const std::size_t copies = list.pieces.size() - std::size_t{17} * 17;
+  const std::size_t copies = list.pieces.size() - offset_pairs;
   CHECK(statistics.runtime_copies == (engine == copy_engine::runtime ? copies : 0));
   CHECK(statistics.kernel_copies == (engine == copy_engine::runtime ? 0 : copies));
 }
@@ -186,7 +190,8 @@ TEST_CASE_METHOD(in_both_modes, "a copy may end where its allocations end") {
   }
 }
 
-TEST_CASE_METHOD(with_gpu, "the runtime takes a few moderate copies and the kernel all others") {
+TEST_CASE_METHOD(with_gpu, "the runtime takes a few moderate copies and the kernel all others",
+                 "[real-gpu]") {
   using counts = std::pair<count_t, count_t>;
   CHECK(engines_used(gpu, 8, 4096) == counts{8, 0});
   CHECK(engines_used(gpu, 9, 4096) == counts{0, 9});
@@ -211,11 +216,12 @@ TEST_CASE_METHOD(gpu_required, "the executor sets the engine and a call can over
 }
 
 TEST_CASE_METHOD(gpu_required, "copy_now copies through shared memory with any group") {
+  keep_warps_whole();
   const copier who = GENERATE(copier::thread, copier::tile, copier::odd_lanes, copier::block);
   piece_list list;
   for (const std::size_t bytes : {0, 1, 15, 16, 17, 33, 129, 4000}) list.add_at_every_offset(bytes);
   list.check([&](const piece* pieces, byte* to, const byte* from) {
-    copy_pieces_now<<<list.pieces.size(), 96>>>(pieces, to, from, who);
+    RAW_LAUNCH(copy_pieces_now, list.pieces.size(), 96)(pieces, to, from, who);
   });
 }
 

@@ -107,7 +107,7 @@ __device__ __noinline__ void visit(cdp::context ctx, std::size_t number) {
 
 TEST_CASE_METHOD(in_both_modes, "random programs behave as the sequential program") {
   cdp::run_statistics seen;
-  const std::size_t seeds = sized(200, 3);
+  const std::size_t seeds = sized(200, 3, 20);
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     CAPTURE(strict, seed);
     const model expected(seed, 80);

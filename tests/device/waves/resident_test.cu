@@ -89,7 +89,7 @@ TEST_CASE_METHOD(with_gpu, "a loop of a million turns runs in constant workspace
     turns.require_all(last);
     return gpu.statistics();
   };
-  const count_t many = sized(1000000, 2000);
+  const count_t many = sized(1000000, 2000, 200);
   const cdp::run_statistics short_loop = run_turns(10);
   const cdp::run_statistics long_loop = run_turns(many);
   CHECK(long_loop.waves == many - 1);

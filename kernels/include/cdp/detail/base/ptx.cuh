@@ -78,6 +78,14 @@ __device__ __forceinline__ void store_fresh(T* address, std::common_type_t<T> va
   *static_cast<volatile T*>(address) = value;
 }
 
+/// For a word of which only the bytes from `begin` up to `end` are used. Others may write the rest
+/// meanwhile.
+template <class T>
+__device__ __forceinline__ T load_partly_used(const void* address, const char* /*begin*/,
+                                              const char* /*end*/) {
+  return *static_cast<const T*>(address);
+}
+
 /// An atomic add with no result, which the compiler does not try to merge across the warp.
 __device__ __forceinline__ void add_without_result(u64* total, u64 amount) {
   asm volatile("red.add.u64 [%0], %1;" : : "l"(total), "l"(amount));

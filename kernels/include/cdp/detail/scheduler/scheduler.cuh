@@ -27,8 +27,9 @@ __device__ inline void close_wave(run_state* run, scheduler_pass& pass, bool may
 }
 
 /// Makes the top of the stack the running wave. Sets `pass.faulted` if it may not start.
-__device__ inline void open_wave(run_state* run, scheduler_pass& pass, unsigned queues) {
+__device__ inline void open_wave(run_state* run, scheduler_pass& pass) {
   schedule_state& state = pass.state;
+  const unsigned queues = state.stack_size == 0 ? 0 : pass.wave[0].wave_queues;
   const int base = queues == 0 ? -1 : static_cast<int>(state.stack_size - queues);
   if (pass.layout.mode.strict) check_strict_wave(run, pass, queues, base);
   if (threadIdx.x != 0) return;
@@ -144,8 +145,8 @@ static __global__ void __launch_bounds__(scheduler_threads)
     const bool wave_is_over = state.wave_issued == state.wave_launches;
     if (wave_is_over) close_wave(run, pass, chained == 0);
     if (polls) pass.cancelled = cancelled != 0;
-    const unsigned queues = load_top_wave(pass.layout, state.stack_size, pass.wave);
-    if (wave_is_over) open_wave(run, pass, queues);
+    load_top_wave(pass.layout, state.stack_size, pass.wave);
+    if (wave_is_over) open_wave(run, pass);
     if (leads && !pass.faulted) begin_batch(run, pass, wave_is_over, chained);
     // A child sees what its launching thread has seen, and reads the state and the stack's pages.
     __syncthreads();

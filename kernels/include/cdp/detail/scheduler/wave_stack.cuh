@@ -121,15 +121,14 @@ __device__ inline bool push_waves(run_state* run, const workspace_layout& layout
   return queues[1] != 0;
 }
 
-/// Copies the wave on top of the stack to `wave`, in shared memory, and returns its length.
-__device__ inline unsigned load_top_wave(const workspace_layout& layout, unsigned stack_size,
-                                         closed_queue* wave) {
+/// Copies the wave on top of the stack to `wave`, in shared memory.
+__device__ inline void load_top_wave(const workspace_layout& layout, unsigned stack_size,
+                                     closed_queue* wave) {
   // A wave's length is not known until its top is read, so read as many as it could have.
   if (threadIdx.x < min_of(stack_size, open_queues)) {
     wave[threadIdx.x] = layout.stack[stack_size - 1 - threadIdx.x];
   }
   __syncthreads();
-  return stack_size == 0 ? 0 : wave[0].wave_queues;
 }
 
 }  // namespace cdp::detail

@@ -1,7 +1,7 @@
 // Sixteen bytes at a time: whole, shifted, or in part.
 #pragma once
 
-#include <cdp/detail/base/integers.hpp>
+#include <cdp/detail/base/ptx.cuh>
 #include <cstdint>
 
 namespace cdp::detail {
@@ -34,16 +34,25 @@ __device__ __forceinline__ chunk shifted(const chunk& first, const chunk& second
   return {join(0) | join(1) << 32, join(2) | join(3) << 32};
 }
 
+/// Aligned words around a copy's source.
+struct source_words {
+  const char* begin;
+  const char* end;
+
+  template <class T>
+  [[nodiscard]] __device__ __forceinline__ T at(const void* aligned) const {
+    return load_partly_used<T>(aligned, begin, end);
+  }
+};
+
 /// The first `count` bytes, below 16, of an aligned chunk. The rest may lie past the end of an
 /// allocation, where compute-sanitizer would report even a read.
-__device__ __forceinline__ chunk load_start_of(const char* aligned, unsigned count) {
-  const u64 half = (count & 8U) != 0 ? *reinterpret_cast<const u64*>(aligned) : 0;
-  const u64 word =
-      (count & 4U) != 0 ? *reinterpret_cast<const unsigned*>(aligned + (count & 8U)) : 0;
-  const unsigned pair =
-      (count & 2U) != 0 ? *reinterpret_cast<const std::uint16_t*>(aligned + (count & 12U)) : 0;
-  const unsigned byte =
-      (count & 1U) != 0 ? *reinterpret_cast<const std::uint8_t*>(aligned + (count & 14U)) : 0;
+__device__ __forceinline__ chunk load_start_of(source_words words, const char* aligned,
+                                               unsigned count) {
+  const u64 half = (count & 8U) != 0 ? words.at<u64>(aligned) : 0;
+  const u64 word = (count & 4U) != 0 ? words.at<unsigned>(aligned + (count & 8U)) : 0;
+  const unsigned pair = (count & 2U) != 0 ? words.at<std::uint16_t>(aligned + (count & 12U)) : 0;
+  const unsigned byte = (count & 1U) != 0 ? words.at<std::uint8_t>(aligned + (count & 14U)) : 0;
   const u64 rest = word | u64{pair | byte << (count & 2U) * 8} << (count & 4U) * 8;
   return {(count & 8U) != 0 ? half : rest, (count & 8U) != 0 ? rest : 0};
 }

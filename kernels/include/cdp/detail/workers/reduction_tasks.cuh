@@ -53,7 +53,9 @@ struct tiled_reduction {
         before = atomicAdd(finished, 1U);
       }
       if (full_warp().from_lane(before, 0) != tiles - 1) return;
+      // The leader has seen the count, and a shuffle does not pass on what that promises.
       fence_gpu();
+      full_warp().sync();
       total = fold_in_warp<T, true>(read_result{finished + 1}, work.op, 0, tiles);
     }
     if (leads) *out = work.op(init, total);

@@ -40,6 +40,7 @@ struct copy_span {
     return chunks_for(bytes, chunk_bytes - 1);
   }
   [[nodiscard]] __device__ u64 traced_amount() const { return bytes; }
+  [[nodiscard]] __device__ source_words words() const { return {source, source + bytes}; }
   [[nodiscard]] __device__ copy_span moved(u64 to, u64 from) const {
     return {destination + to, source + from, bytes};
   }
@@ -56,12 +57,13 @@ struct copy_span {
 
     chunk first{};
     chunk second{};
-    if (needs_first && readable >= chunk_bytes) first = *reinterpret_cast<const chunk*>(aligned);
+    if (needs_first && readable >= chunk_bytes) first = words().at<chunk>(aligned);
     if (needs_second && readable >= 2 * chunk_bytes) {
-      second = *reinterpret_cast<const chunk*>(aligned + chunk_bytes);
+      second = words().at<chunk>(aligned + chunk_bytes);
     }
     if (readable < (needs_second ? 2 * chunk_bytes : chunk_bytes)) {
-      const chunk last = load_start_of(aligned + (readable & chunk_bytes), readable % chunk_bytes);
+      const chunk last =
+          load_start_of(words(), aligned + (readable & chunk_bytes), readable % chunk_bytes);
       second = last;
       if (!needs_second) first = last;
     }
@@ -98,7 +100,9 @@ struct batch_of<copy_span> {
 #pragma unroll 1
     for (std::size_t k = 0; k < items; k += 2) {
 #pragma unroll
-      for (std::size_t j = 0; j < 4; ++j) loaded[j] = from[(k + j / 2) * stride + j % 2];
+      for (std::size_t j = 0; j < 4; ++j) {
+        loaded[j] = span.words().at<chunk>(from + (k + j / 2) * stride + j % 2);
+      }
       to[k * stride] = shifted(loaded[0], loaded[1], shift);
       to[(k + 1) * stride] = shifted(loaded[2], loaded[3], shift);
     }

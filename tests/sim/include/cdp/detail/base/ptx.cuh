@@ -1,0 +1,61 @@
+// The simulator's version. The real one says what each function is for.
+#pragma once
+
+#include <cdp/detail/base/integers.hpp>
+#include <sim/device.hpp>
+
+#define CDP_DETAIL_CLUSTER_OF(blocks)
+
+namespace cdp::detail {
+
+constexpr bool has_clusters = true;
+constexpr bool has_clean_padding = false;
+
+inline unsigned this_lane() { return sim::here().lane; }
+inline u64 gpu_clock() { return sim::clock_ns(); }
+inline void cluster_barrier() { sim::cluster_barrier(true); }
+[[noreturn]] inline void end_thread() { sim::end_thread(); }
+
+template <class T>
+SIM_UNWATCHED T load_fresh(const T* address) {
+  sim::announce(sim::strong_access::load, address, sizeof(T));
+  return *static_cast<const volatile T*>(address);
+}
+
+template <class T>
+T load_cached(const T* address) {
+  const T value = load_fresh(address);
+  return sim::reads_stale(address) ? 0 : value;
+}
+
+template <class T>
+SIM_UNWATCHED void store_fresh(T* address, std::common_type_t<T> value) {
+  sim::announce(sim::strong_access::store, static_cast<const void*>(address), sizeof(T));
+  *static_cast<volatile T*>(address) = value;
+}
+
+template <class T>
+SIM_UNWATCHED T load_partly_used(const void* address, const char* begin, const char* end) {
+  const auto* first = static_cast<const char*>(address);
+  sim::announce_read(max_of(begin, first), min_of(end, first + sizeof(T)));
+  return *static_cast<const T*>(address);
+}
+
+inline void add_without_result(u64* total, u64 amount) { atomicAdd(total, amount); }
+inline void compiler_barrier() { asm volatile("" ::: "memory"); }
+
+template <class T>
+void keep_in_register(T*& /*address*/) {}
+
+inline const void* of_unknown_origin(const void* pointer) { return pointer; }
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+inline const void* as_address(u64 word) { return reinterpret_cast<const void*>(word); }
+
+inline bool is_in_own_shared(const void* pointer) {
+  return sim::space_of(pointer) == sim::space::shared;
+}
+
+inline u64 parameters_start(const void* /*first*/) { return sim::parameter_skew; }
+
+}  // namespace cdp::detail
