@@ -3,7 +3,8 @@
 # Makes the targets of a library that the samples or tests need, from the first of: an installed
 # copy, a copy in .deps/, conda-forge (with micromamba, mamba or conda), and a git clone of <tag>.
 # Whatever is downloaded stays in .deps/, so a later configure needs no network. With
-# OPTIONAL, there is no clone, and the targets may be missing.
+# OPTIONAL, there is no clone, and the targets may be missing. With HEADERS, a clone is not built, and
+# the target <package> is its include/.
 include_guard(GLOBAL)
 include(FetchContent)
 
@@ -28,7 +29,7 @@ function(_cdp_install_from_conda spec prefix)
 endfunction()
 
 function(_cdp_provide_library package version)
-  cmake_parse_arguments(PARSE_ARGV 2 arg OPTIONAL "CONDA;GITHUB;TAG" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "OPTIONAL;HEADERS" "CONDA;GITHUB;TAG" "")
   set(prefix "${PROJECT_SOURCE_DIR}/.deps/${package}")
   set(source "${PROJECT_SOURCE_DIR}/.deps/${package}-${arg_TAG}")
 
@@ -47,6 +48,12 @@ function(_cdp_provide_library package version)
   else()
     message(STATUS "cdpkit: cloning ${arg_GITHUB} ${arg_TAG} into ${source}")
   endif()
+  set(built .)
+  if(arg_HEADERS)
+    set(built include)
+    add_library(${package} INTERFACE IMPORTED GLOBAL)
+    target_include_directories(${package} INTERFACE "$<BUILD_INTERFACE:${source}/include>")
+  endif()
   set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
   FetchContent_Declare(
     ${package}
@@ -55,6 +62,8 @@ function(_cdp_provide_library package version)
     GIT_SHALLOW ON
     SOURCE_DIR
     "${source}"
+    SOURCE_SUBDIR
+    ${built}
     SYSTEM
   )
   FetchContent_MakeAvailable(${package})

@@ -40,12 +40,11 @@ std::size_t limit(cudaLimit which) {
 
 /// From the driver, which may know this attribute where the toolkit does not.
 std::optional<bool> uses_mps(int ordinal) {
-  constexpr int mps_enabled = 133;
-  const cdp::detail::shared_library driver = cdp::detail::load_driver();
+  constexpr auto mps_enabled = static_cast<CUdevice_attribute>(133);
   int device = 0;
   int enabled = 0;
-  if (driver("cuDeviceGet", &device, ordinal) != 0 ||
-      driver("cuDeviceGetAttribute", &enabled, mps_enabled, device) != 0) {
+  if (cdp::detail::driver().get_device(&device, ordinal) != 0 ||
+      cdp::detail::driver().get_attribute(&enabled, mps_enabled, device) != 0) {
     return std::nullopt;
   }
   return enabled != 0;

@@ -5,6 +5,9 @@ if(NOT TARGET miniz::miniz)
   add_library(miniz::miniz ALIAS miniz)
 endif()
 
+# For its decoder of UTF. An old installed copy has no target, and is on the include path.
+_cdp_provide_library(RapidJSON 1.1 CONDA rapidjson=1.1.0.post20250205 GITHUB Tencent/rapidjson TAG v1.1.0 HEADERS)
+
 # Apart, so that the tests can build them again with sanitizers.
 add_library(
   cdp_sample_readers
@@ -29,7 +32,11 @@ add_library(
 )
 target_compile_features(cdp_sample_readers PUBLIC cxx_std_17)
 target_include_directories(cdp_sample_readers PUBLIC ..)
-target_link_libraries(cdp_sample_readers PUBLIC cdp::memory cdp_warnings Threads::Threads)
+target_link_libraries(
+  cdp_sample_readers
+  PUBLIC cdp::memory cdp_warnings Threads::Threads
+  PRIVATE $<TARGET_NAME_IF_EXISTS:RapidJSON>
+)
 
 add_library(
   cdp_sample_support

@@ -25,7 +25,7 @@ class recorder {
     child(traced_kind::root, verb::run, "root", 1, 10);
   }
 
-  /// Starts a wave, 20 microseconds after the last.
+  /// Starts a wave, `gap` microseconds after the last.
   void wave(bool joins = false, unsigned base = 0) {
     now_ = end_;
     cdp::detail::trace_record pass{};
@@ -33,7 +33,7 @@ class recorder {
     pass.start = now_;
     pass.end = now_ + 5 * microsecond;
     decoder_.add(pass);
-    now_ += 20 * microsecond;
+    now_ += gap * microsecond;
     ++wave_;
     joins_ = joins;
     base_ = base;
@@ -50,6 +50,7 @@ class recorder {
   cdp::trace finish(u64 dropped = 0) { return std::move(decoder_).finish(dropped); }
 
   const char* file = "src/a.cu";
+  u64 gap = 20;
 
  private:
   cdp::detail::trace_decoder decoder_;
@@ -183,6 +184,17 @@ TEST_CASE("the summary points out many tiny waves") {
                                               ContainsSubstring("from then at a.cu:2."));
   CHECK_THAT(summary_of(10, lasting(4)), !ContainsSubstring("Many"));
   CHECK_THAT(summary_of(100, lasting(400)), !ContainsSubstring("Many"));
+}
+
+TEST_CASE("a wave is tiny beside what this trace shows one to cost") {
+  const auto with_gap = [](u64 gap) {
+    return summary_of(100, [=](recorder& run, int /*wave*/) {
+      run.gap = gap;
+      run.child(traced_kind::wide, verb::then, "a", 20000, 15);
+    });
+  };
+  CHECK_THAT(with_gap(6), !ContainsSubstring("Many"));
+  CHECK_THAT(with_gap(60), ContainsSubstring("100 waves did less work than the 60 us"));
 }
 
 TEST_CASE("the summary points out mixed body types, where one type would be resident") {

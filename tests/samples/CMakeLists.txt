@@ -19,7 +19,10 @@ get_target_property(readers cdp_sample_readers SOURCES)
 list(TRANSFORM readers PREPEND ../../samples/support/)
 _cdp_add_catch_tests(readers graph_format_test.cpp graph_reader_test.cpp point_reader_test.cpp reader_property_test.cpp ${readers})
 target_include_directories(cdp-readers-tests PRIVATE ../../samples)
-target_link_libraries(cdp-readers-tests PRIVATE cdp::memory Threads::Threads)
+target_link_libraries(
+  cdp-readers-tests
+  PRIVATE cdp::memory Threads::Threads $<TARGET_NAME_IF_EXISTS:RapidJSON>
+)
 target_compile_definitions(cdp-readers-tests PRIVATE _GLIBCXX_ASSERTIONS)
 target_compile_options(cdp-readers-tests PRIVATE ${sanitizers} -O0)
 target_link_options(cdp-readers-tests PRIVATE ${sanitizers})

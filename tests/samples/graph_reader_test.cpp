@@ -4,6 +4,7 @@
 #include "files.hpp"
 #include "support/graphs/graph_file.hpp"
 #include "support/text/bad_input.hpp"
+#include "support/text/text_file.hpp"
 
 using Catch::Matchers::ContainsSubstring;
 using namespace std::string_literals;
@@ -63,6 +64,12 @@ TEST_CASE("UTF-16 is read in either byte order") {
   }
   const temporary_file file(bytes);
   check_is_paw(support::read_graph(file.path()));
+}
+
+TEST_CASE("text keeps its bytes, without a byte order mark") {
+  const std::string text = GENERATE(""s, "1"s, "1 2"s, "# caf\xc3\xa9 \xe9\n1 2\n"s);
+  const temporary_file file(GENERATE(""s, "\xef\xbb\xbf"s) + text);
+  CHECK(support::read_text(file.path()) == text);
 }
 
 TEST_CASE("Matrix Market and DIMACS give the same graph") {

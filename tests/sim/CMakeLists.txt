@@ -106,7 +106,11 @@ list(TRANSFORM core PREPEND ../device/)
 list(TRANSFORM rest PREPEND ../device/)
 
 set(watched -O1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0)
-if(CDP_COVERAGE)
+if(CDP_PLANTED)
+  # For plant_bugs.py, which builds it again for each bug.
+  _cdp_add_simulated_tests(planted "" "${watched}" ../device/waves/property_test.cu)
+  return()
+elseif(CDP_COVERAGE)
   set(watched -O0 --coverage)
 endif()
 _cdp_add_simulated_tests(simulated "" "${watched}" ${core} ${rest} simulator_test.cpp)

@@ -1,5 +1,7 @@
 #include "support/text/text_file.hpp"
 
+#include <rapidjson/encodedstream.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -9,16 +11,17 @@
 #include <memory>
 
 #include "support/text/bad_input.hpp"
-#include "support/text/fields.hpp"
 
 namespace support {
 namespace {
+
+constexpr std::size_t read_ahead = 2 * sizeof(char32_t);  // By the decoder, past the end.
 
 std::string read_bytes(const std::string& path) {
   std::string bytes;
   std::error_code has_no_size;
   const std::uintmax_t size = std::filesystem::file_size(path, has_no_size);
-  if (!has_no_size) bytes.reserve(size);
+  if (!has_no_size) bytes.reserve(size + read_ahead);
 
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
@@ -32,26 +35,28 @@ std::string read_bytes(const std::string& path) {
   return bytes;
 }
 
-/// Numbers and separators are all ASCII, so any other character can become a question mark.
-std::string narrow_utf16(std::string_view bytes, bool big_endian) {
-  std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const char high = bytes[i + (big_endian ? 0 : 1)];
-    const char low = bytes[i + (big_endian ? 1 : 0)];
-    text += high == 0 && static_cast<unsigned char>(low) < 0x80 ? low : '?';
+/// The units of UTF-8, 16 or 32, as bytes. Numbers and separators are all ASCII, so any larger unit
+/// can become a question mark. It ends after the first zero.
+std::string narrowed(std::string bytes) {
+  const std::size_t size = bytes.size();
+  bytes.append(read_ahead, ' ');
+  rapidjson::MemoryStream stream(bytes.data(), bytes.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> units(stream);
+  char* end = bytes.data();
+  for (unsigned unit = 1; unit != 0 && stream.Tell() <= size;) {
+    unit = units.Take();
+    const auto byte = static_cast<char>(unit);
+    *end++ =
+        static_cast<unsigned>(byte) == unit ? byte : '?';  // NOLINT(bugprone-signed-char-misuse)
   }
-  return text;
+  bytes.resize(end - bytes.data());
+  return bytes;
 }
 
 }  // namespace
 
 std::string read_text(const std::string& path) {
-  std::string text = read_bytes(path);
-  if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
-    text = narrow_utf16(text, text[0] == '\xfe');
-  } else if (starts_with(text, "\xef\xbb\xbf")) {
-    text.erase(0, 3);
-  }
+  std::string text = narrowed(read_bytes(path));
   if (!text.empty() && text.back() == '\x1a') text.pop_back();  // DOS's end-of-file mark.
   if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
     const auto line =

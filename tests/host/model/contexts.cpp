@@ -244,7 +244,8 @@ void* __wrap_dlopen(const char* name, int /*flags*/) {
 }
 
 void* __wrap_dlsym(void* handle, const char* name) {
-  return static_cast<library*>(handle)->at(name);
+  const library& functions = *static_cast<library*>(handle);
+  return functions.count(name) == 0 ? nullptr : functions.at(name);
 }
 
 }  // extern "C"

@@ -26,7 +26,7 @@ constexpr int no_device = -1;
 /// The GPU of the calling thread's context, or `no_device`.
 inline int context_device() noexcept {
   int device = 0;
-  return load_driver()("cuCtxGetDevice", &device) == 0 ? device : no_device;
+  return driver().context_device(&device) == 0 ? device : no_device;
 }
 
 /// Those that stand for a stream of whichever GPU is current.
@@ -37,14 +37,13 @@ inline bool is_default_stream(cudaStream_t stream) {
 CDP_DETAIL_APART inline int device_of(cudaStream_t stream, const char* action,
                                       source_location where) {
   if (is_default_stream(stream)) return current_device();
-  const shared_library& driver = load_driver();
-  void* context = nullptr;
+  CUcontext context = nullptr;
   int device = 0;
-  int status = driver("cuStreamGetCtx", stream, &context);
-  if (status == 0) status = driver("cuCtxPushCurrent_v2", context);
+  int status = driver().stream_context(stream, &context);
+  if (status == 0) status = driver().push_context(context);
   if (status == 0) {
-    status = driver("cuCtxGetDevice", &device);
-    driver("cuCtxPopCurrent_v2", &context);
+    status = driver().context_device(&device);
+    driver().pop_context(&context);
   }
   require(static_cast<cudaError_t>(status), action, where, "Give it a live stream.");
   return device;
@@ -63,16 +62,15 @@ class device_scope {
   /// For calls that work from any GPU. If it fails, the thread stays as it is.
   CDP_DETAIL_APART device_scope(int device, std::nothrow_t /*tag*/) noexcept {
     if (device == no_device || device == context_device()) return;
-    const shared_library& driver = load_driver();
     unsigned flags = 0;
     int is_alive = 0;
-    void* context = nullptr;
-    int status = driver("cuDevicePrimaryCtxGetState", device, &flags, &is_alive);
+    CUcontext context = nullptr;
+    int status = driver().primary_state(device, &flags, &is_alive);
     if (status == 0 && is_alive == 0) status = cudaErrorContextIsDestroyed;
-    if (status == 0) status = driver("cuDevicePrimaryCtxRetain", &context, device);
+    if (status == 0) status = driver().retain_primary(&context, device);
     if (status == 0) {
       retained_ = device;
-      status = driver("cuCtxPushCurrent_v2", context);
+      status = driver().push_context(context);
     }
     status_ = static_cast<cudaError_t>(status);
   }
@@ -82,9 +80,9 @@ class device_scope {
 
   CDP_DETAIL_APART ~device_scope() {
     if (retained_ == no_device) return;
-    void* context = nullptr;
-    if (is_current()) load_driver()("cuCtxPopCurrent_v2", &context);
-    load_driver()("cuDevicePrimaryCtxRelease_v2", retained_);
+    CUcontext context = nullptr;
+    if (is_current()) driver().pop_context(&context);
+    driver().release_primary(retained_);
   }
 
   [[nodiscard]] bool is_current() const { return status_ == cudaSuccess; }

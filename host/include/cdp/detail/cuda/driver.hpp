@@ -2,6 +2,8 @@
 // a context, and it cannot say whether one is alive.
 #pragma once
 
+#include <cudaTypedefs.h>
+
 #include <cdp/detail/cuda/nvml.hpp>
 #include <cdp/error.hpp>
 
@@ -12,46 +14,74 @@ inline const shared_library& load_driver() {
   return driver;
 }
 
+struct driver_calls {
+  shared_library::function<PFN_cuDeviceGet_v2000> get_device{load_driver(), "cuDeviceGet"};
+  shared_library::function<PFN_cuDeviceGetAttribute_v2000> get_attribute{load_driver(),
+                                                                         "cuDeviceGetAttribute"};
+  shared_library::function<PFN_cuDeviceGetUuid_v11040> get_uuid{load_driver(),
+                                                                "cuDeviceGetUuid_v2"};
+  shared_library::function<PFN_cuDevicePrimaryCtxGetState_v7000> primary_state{
+      load_driver(), "cuDevicePrimaryCtxGetState"};
+  shared_library::function<PFN_cuDevicePrimaryCtxRetain_v7000> retain_primary{
+      load_driver(), "cuDevicePrimaryCtxRetain"};
+  shared_library::function<PFN_cuDevicePrimaryCtxRelease_v11000> release_primary{
+      load_driver(), "cuDevicePrimaryCtxRelease_v2"};
+  shared_library::function<PFN_cuCtxPushCurrent_v4000> push_context{load_driver(),
+                                                                    "cuCtxPushCurrent_v2"};
+  shared_library::function<PFN_cuCtxPopCurrent_v4000> pop_context{load_driver(),
+                                                                  "cuCtxPopCurrent_v2"};
+  shared_library::function<PFN_cuCtxGetDevice_v2000> context_device{load_driver(),
+                                                                    "cuCtxGetDevice"};
+  shared_library::function<PFN_cuStreamGetCtx_v9020> stream_context{load_driver(),
+                                                                    "cuStreamGetCtx"};
+  shared_library::function<PFN_cuMemGetInfo_v3020> memory_info{load_driver(), "cuMemGetInfo_v2"};
+};
+
+CDP_DETAIL_COLD inline const driver_calls& driver() {
+  static const driver_calls calls;
+  return calls;
+}
+
 /// The runtime must have started the driver. Failures throw cdp::error as from `action`.
 class driver_device {
  public:
   driver_device(int ordinal, const char* action, source_location where)
       : action_(action), where_(where) {
-    check(driver_("cuDeviceGet", &device_, ordinal));
+    check(driver().get_device(&device_, ordinal));
   }
 
   [[nodiscard]] bool has_primary_context() const {
     unsigned flags = 0;
     int active = 0;
-    check(driver_("cuDevicePrimaryCtxGetState", device_, &flags, &active));
+    check(driver().primary_state(device_, &flags, &active));
     return active != 0;
   }
 
   /// Whether the calling thread's current context, of any kind, is on this GPU.
   [[nodiscard]] bool has_current_context() const {
     int current = 0;
-    return driver_("cuCtxGetDevice", &current) == 0 && current == device_;
+    return driver().context_device(&current) == 0 && current == device_;
   }
 
   [[nodiscard]] bool ask_nvml(nvml_memory& memory) const {
-    device_uuid uuid = {};
-    return driver_("cuDeviceGetUuid_v2", &uuid, device_) == 0 && detail::ask_nvml(uuid, memory);
+    CUuuid uuid{};
+    return driver().get_uuid(&uuid, device_) == 0 && detail::ask_nvml(uuid.bytes, memory);
   }
 
   void ask_current_context(std::size_t& free, std::size_t& total) const {
-    check(driver_("cuMemGetInfo_v2", &free, &total));
+    check(driver().memory_info(&free, &total));
   }
 
   /// Starts the primary context if need be. With `keeps`, that then stays for the next query.
   void ask_primary_context(std::size_t& free, std::size_t& total, bool keeps) const {
-    void* context = nullptr;
-    check(driver_("cuDevicePrimaryCtxRetain", &context, device_));
-    int status = driver_("cuCtxPushCurrent_v2", context);
+    CUcontext context = nullptr;
+    check(driver().retain_primary(&context, device_));
+    int status = driver().push_context(context);
     if (status == 0) {
-      status = driver_("cuMemGetInfo_v2", &free, &total);
-      driver_("cuCtxPopCurrent_v2", &context);
+      status = driver().memory_info(&free, &total);
+      driver().pop_context(&context);
     }
-    if (!keeps || status != 0) driver_("cuDevicePrimaryCtxRelease_v2", device_);
+    if (!keeps || status != 0) driver().release_primary(device_);
     check(status);
   }
 
@@ -64,7 +94,6 @@ class driver_device {
                 : "Run cdp-doctor.");
   }
 
-  shared_library driver_ = load_driver();
   const char* action_;
   source_location where_;
   int device_ = 0;

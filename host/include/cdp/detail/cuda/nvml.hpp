@@ -8,7 +8,7 @@
 
 namespace cdp::detail {
 
-using device_uuid = unsigned char[16];
+using device_uuid = char[16];
 
 /// NVML's `nvmlMemory_v2_t`.
 struct nvml_memory {
@@ -23,8 +23,8 @@ CDP_DETAIL_COLD inline std::string uuid_text(const device_uuid& uuid) {
   std::string text;
   for (std::size_t i = 0; i < sizeof uuid; ++i) {
     if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
-    text += "0123456789abcdef"[uuid[i] / 16];
-    text += "0123456789abcdef"[uuid[i] % 16];
+    text += "0123456789abcdef"[uuid[i] >> 4 & 15];
+    text += "0123456789abcdef"[uuid[i] & 15];
   }
   return text;
 }

@@ -3,6 +3,7 @@
 
 #include <cdp/detail/executor/workspace.hpp>
 #include <cdp/detail/state/trace_log.hpp>
+#include <forward_list>
 
 namespace cdp::detail {
 
@@ -27,19 +28,13 @@ class trace_buffer {
     clear(where);
   }
 
-  trace_buffer(const trace_buffer&) = delete;
-  trace_buffer& operator=(const trace_buffer&) = delete;
-  ~trace_buffer() {
-    while (names_ != nullptr) delete std::exchange(names_, names_->next);
-  }
-
   /// In device memory, or null.
   [[nodiscard]] trace_log* log() const { return static_cast<trace_log*>(memory_.get()); }
 
   /// For reading the log without waiting for other work.
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
-  [[nodiscard]] bool is_first_run() const { return names_ == nullptr; }
+  [[nodiscard]] bool is_first_run() const { return names_.empty(); }
 
   /// Between runs.
   void clear(source_location where) const {
@@ -61,24 +56,18 @@ class trace_buffer {
   }
 
  private:
-  /// A list by hand: a standard container would add to the time to compile every user's file.
-  struct name {
-    std::string text;
-    name* next;
-  };
-
   /// A copy that lasts as long as any graph that may replay the run.
   CDP_DETAIL_COLD const char* kept(const char* text) {
-    const name* found = names_;
-    while (found != nullptr && found->text != text) found = found->next;
-    if (found == nullptr) found = names_ = new name{text, names_};
-    return found->text.c_str();
+    for (const std::string& name : names_) {
+      if (name == text) return name.c_str();
+    }
+    return names_.emplace_front(text).c_str();
   }
 
   owned_device_memory memory_;
   owned_stream stream_;
   trace_log empty_{};
-  name* names_ = nullptr;
+  std::forward_list<std::string> names_;
 };
 
 }  // namespace cdp::detail

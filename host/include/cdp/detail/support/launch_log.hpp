@@ -5,6 +5,7 @@
 #include <cdp/detail/support/text.hpp>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 
 namespace cdp::detail {
 
@@ -33,23 +34,20 @@ class launch_log {
     std::strncpy(added.file, file_name(where.file), sizeof added.file - 1);
     added.line = where.line;
 
-    lock();
+    const std::scoped_lock lock(mutex_);
     // A loop's launches share entries, so that they do not push out all that came before.
-    entry* last = newest_first_.entries;
-    while (last != &newest_first_.entries[kept - 1] && !last->is_same_call(added)) ++last;
+    entry* last = newest_first_;
+    while (last != &newest_first_[kept - 1] && !last->is_same_call(added)) ++last;
     added.times = (last->is_same_call(added) ? last->times : 0) + 1;
-    for (; last != newest_first_.entries; --last) last[0] = last[-1];
+    for (; last != newest_first_; --last) last[0] = last[-1];
     *last = added;
-    unlock();
   }
 
   /// As a sentence.
   CDP_DETAIL_COLD std::string text() {
-    lock();
-    const list seen = newest_first_;
-    unlock();
+    const std::scoped_lock lock(mutex_);
     std::string calls;
-    for (const entry& each : seen.entries) {
+    for (const entry& each : newest_first_) {
       if (each.times == 0) break;
       calls += (calls.empty() ? "" : "; ") + (each.call + (" at " + place_text(each.where())));
       if (each.times > 1) calls += " (" + std::to_string(each.times) + " times)";
@@ -74,19 +72,8 @@ class launch_log {
     }
   };
 
-  struct list {
-    entry entries[kept];
-  };
-
-  // Held for nanoseconds, and <mutex> would add to every user's time to compile.
-  void lock() noexcept {
-    while (is_locked_.exchange(true, std::memory_order_acquire)) {
-    }
-  }
-  void unlock() noexcept { is_locked_.store(false, std::memory_order_release); }
-
-  std::atomic<bool> is_locked_{false};
-  list newest_first_{};
+  std::mutex mutex_;
+  entry newest_first_[kept] = {};
 };
 
 }  // namespace cdp::detail

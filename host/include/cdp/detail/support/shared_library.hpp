@@ -27,12 +27,31 @@ class shared_library {
 #endif
   }
 
-  /// Calls a function that returns 0 for success. The arguments must have its parameters' types.
+  /// One that returns 0 for success, or `missing`.
+  template <class Pointer>
+  class function;
+
+  template <class Status, class... Parameters>
+  class function<Status (*)(Parameters...)> {
+   public:
+    function(const shared_library& library, const char* name)
+        : address_(library.handle_ == nullptr ? nullptr : library.find(name)) {}
+
+    int operator()(Parameters... arguments) const {
+      using pointer = Status (*)(Parameters...);
+      return address_ == nullptr
+                 ? missing
+                 : static_cast<int>(reinterpret_cast<pointer>(address_)(arguments...));
+    }
+
+   private:
+    void* address_;
+  };
+
+  /// For a function with no header to give its type. The arguments must have its parameters' types.
   template <class... Arguments>
   int operator()(const char* name, Arguments... arguments) const {
-    void* function = handle_ == nullptr ? nullptr : find(name);
-    return function == nullptr ? missing
-                               : reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
+    return function<int (*)(Arguments...)>(*this, name)(arguments...);
   }
 
  private:

@@ -9,13 +9,27 @@
 
 namespace cdp::detail {
 
-// Fewer waves than this in each run, at about 25 microseconds each, or fewer launches, at about
-// one, are not worth a change.
+// Fewer waves than this in each run, or fewer launches, are not worth a change.
 constexpr std::uint64_t many_waves = 32;
 constexpr std::uint64_t many_launches = 256;
 
-/// A tiny wave does less than this, which is about what it costs to start.
-constexpr std::uint64_t tiny_wave_ns = 25000;
+inline bool is_scheduled(const trace_wave& wave) {
+  return wave.number != 0 && !wave.children.empty() &&
+         (wave.children.back().engine != trace_engine::resident || wave.children.back().is_launch);
+}
+
+/// What a wave costs to start in this trace: the median time from one's end to a scheduled one's
+/// start.
+inline std::uint64_t wave_cost_ns(const trace& recorded) {
+  std::vector<std::uint64_t> gaps;
+  for (std::size_t i = 1; i < recorded.waves.size(); ++i) {
+    const trace_wave& wave = recorded.waves[i];
+    if (is_scheduled(wave))
+      gaps.push_back(wave.start_ns - (std::min)(wave.start_ns, recorded.waves[i - 1].end_ns));
+  }
+  std::sort(gaps.begin(), gaps.end());
+  return gaps.empty() ? 0 : gaps[gaps.size() / 2];
+}
 
 /// Counts by key, and knows the commonest.
 template <class Key>
@@ -48,7 +62,8 @@ inline bool is_narrow(const trace_wave& wave) {
 
 class trace_adviser {
  public:
-  explicit trace_adviser(const trace& recorded) : trace_(recorded) {
+  explicit trace_adviser(const trace& recorded)
+      : trace_(recorded), wave_cost_ns_(wave_cost_ns(recorded)) {
     for (std::size_t i = 0; i < recorded.waves.size(); ++i) {
       const trace_wave& wave = recorded.waves[i];
       if (wave.number == 0 || i == 0) {
@@ -71,9 +86,9 @@ class trace_adviser {
     }
     if (is_many(tiny_.total, many_waves)) {
       found.push_back(
-          "Many tiny waves: " + std::to_string(tiny_.total) +
-          " waves went through the scheduler for under 25 us of work, most often from " +
-          call(tiny_.commonest()) +
+          "Many tiny waves: " + std::to_string(tiny_.total) + " waves did less work than the " +
+          std::to_string((wave_cost_ns_ + 500) / 1000) +
+          " us that the scheduler took to start one, most often from " + call(tiny_.commonest()) +
           ". Do more in each wave, or make the loop one body that takes a context, "
           "which stays resident. A loop of fixed steps belongs in a CUDA graph.");
     }
@@ -113,9 +128,8 @@ class trace_adviser {
       }
       if (child.engine == trace_engine::runtime_copy) copies_.add(child.site);
     }
-    if (wave.children.empty() || before.children.empty()) return;
+    if (!is_scheduled(wave) || before.children.empty()) return;
     const trace_child& last = wave.children.back();
-    if (last.engine == trace_engine::resident && !last.is_launch) return;
 
     const trace_wave& rival = wave.children.size() > 1 ? wave : before;
     const trace_child& first = rival.children.front();
@@ -126,12 +140,13 @@ class trace_adviser {
     if (is_narrow(wave) && is_narrow(rival) && differ_in_type(first, last) && !is_step(first) &&
         !is_step(last)) {
       mixed_.add(std::minmax(first.site, last.site));
-    } else if (wave.duration_ns() < tiny_wave_ns) {
+    } else if (wave.duration_ns() < wave_cost_ns_) {
       tiny_.add(last.site);
     }
   }
 
   const trace& trace_;
+  std::uint64_t wave_cost_ns_;
   std::uint64_t runs_ = 0;
   tally<std::pair<std::size_t, std::size_t>> mixed_;
   tally<std::size_t> tiny_;

@@ -17,27 +17,27 @@ struct row_set {
   [[nodiscard]] __host__ __device__ u64 end() const { return begin + (rows - 1) * pitch + width; }
 };
 
-/// Whether `(first + k * step) % modulus < limit` for any `k` from 0 to `last`.
+/// Whether `(first + k * stride) % modulus < limit` for any `k` from 0 to `last`.
 ///
 /// The values rise until they wrap, so only the first and those right after a wrap can be the
-/// least. Those are again such a progression, modulo `step`. As in Euclid's algorithm, each round
+/// least. Those are again such a progression, modulo `stride`. As in Euclid's algorithm, each round
 /// at least halves the modulus.
-__host__ __device__ inline bool progression_dips_below(u64 limit, u64 first, u64 step, u64 last,
+__host__ __device__ inline bool progression_dips_below(u64 limit, u64 first, u64 stride, u64 last,
                                                        u64 modulus) {
   for (;;) {
     first %= modulus;
-    step %= modulus;
-    if (2 * step > modulus) {  // The same values, from the other end.
-      first = (first + last * step) % modulus;
-      step = modulus - step;
+    stride %= modulus;
+    if (2 * stride > modulus) {  // The same values, from the other end.
+      first = (first + last * stride) % modulus;
+      stride = modulus - stride;
     }
     if (first < limit) return true;
-    const u64 wraps = (first + last * step) / modulus;
+    const u64 wraps = (first + last * stride) / modulus;
     if (wraps == 0) return false;
-    const u64 shift = step - modulus % step;
+    const u64 shift = stride - modulus % stride;
     first += shift;
-    modulus = step;
-    step = shift;
+    modulus = stride;
+    stride = shift;
     last = wraps - 1;
   }
 }

@@ -41,9 +41,9 @@ struct pair_shuffle {
   }
 };
 
-/// Another key for each `step`.
-__host__ __device__ inline unsigned shuffle_key(unsigned long long seed, unsigned long long step) {
-  unsigned long long bits = (seed + 1) * 0x9e3779b97f4a7c15ULL + step;
+/// Another key for each `wave`.
+__host__ __device__ inline unsigned shuffle_key(unsigned long long seed, unsigned long long wave) {
+  unsigned long long bits = (seed + 1) * 0x9e3779b97f4a7c15ULL + wave;
   bits = (bits ^ bits >> 31) * 0xd6e8feb86659fd93ULL;
   return static_cast<unsigned>((bits ^ bits >> 29) * 0xd6e8feb86659fd93ULL >> 32);
 }

@@ -1,5 +1,6 @@
 // The path of `stage`, `stage_2d`, `fill` and `fill_2d`: into the calling warp, or into a queue.
-// Only the scheduler knows how many a wave has, so it chooses the engine; see issue_transfer.cuh.
+// Only the scheduler knows how many a wave has, so it chooses the engine; see
+// workers/transfer_tasks.cuh.
 #pragma once
 
 #include <cdp/detail/report/warp_copies.cuh>

@@ -1,0 +1,195 @@
+"""Plants bugs one at a time in a copy of the source, and requires the simulator to catch each.
+
+Usage: python3 tests/sim/plant_bugs.py [WORD]. With WORD, only the bugs whose names have it.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+COPY = ROOT / "build-planted"
+DETAIL = "kernels/include/cdp/detail/"
+SEEDS = (1, 2, 3)
+
+
+class Bug(NamedTuple):
+    name: str
+    file: str
+    right: str
+    wrong: str
+
+
+BUGS = [
+    Bug(
+        "a tile's result is not fenced",
+        DETAIL + "workers/reduction_tasks.cuh",
+        "fence_gpu();\n        before =",
+        "before =",
+    ),
+    Bug(
+        "the last warp of a reduction does not fence",
+        DETAIL + "workers/reduction_tasks.cuh",
+        "fence_gpu();\n      full_warp().sync();",
+        "full_warp().sync();",
+    ),
+    Bug(
+        "the cluster's barrier loses its release",
+        "tests/sim/include/cdp/detail/base/ptx.cuh",
+        "sim::cluster_barrier(true)",
+        "sim::cluster_barrier(false)",
+    ),
+    Bug(
+        "resident turns meet at a block's barrier",
+        DETAIL + "workers/resident.cuh",
+        "cluster_barrier();",
+        "__syncthreads();",
+    ),
+    Bug(
+        "a shared loop starts with no warp barrier",
+        DETAIL + "workers/share.cuh",
+        "group.sync();\n  unsigned begun",
+        "unsigned begun",
+    ),
+    Bug(
+        "children are launched with no barrier",
+        DETAIL + "scheduler/scheduler.cuh",
+        "__syncthreads();\n\n    const bool chains",
+        "const bool chains",
+    ),
+    Bug(
+        "the next scheduler is not a tail launch",
+        DETAIL + "scheduler/scheduler.cuh",
+        "cudaStreamTailLaunch",
+        "cudaStreamFireAndForget",
+    ),
+    Bug(
+        "a chained wave is not a tail launch",
+        DETAIL + "scheduler/wave_plan.cuh",
+        "chained != 0 ? cudaStreamTailLaunch",
+        "chained != 0 ? cudaStreamFireAndForget",
+    ),
+    Bug(
+        "a block's record is searched one off",
+        DETAIL + "workers/block_tasks.cuh",
+        "(run, middle) <= item",
+        "(run, middle) < item",
+    ),
+    Bug(
+        "a tile's padding runs one item",
+        DETAIL + "workers/drain.cuh",
+        "(own) < held.end",
+        "(own) <= held.end",
+    ),
+    Bug(
+        "the last launch of a wave is lost",
+        DETAIL + "workers/launch_tasks.cuh",
+        "return queue.counter.records();",
+        "return max_of(queue.counter.records() - 1, 1U);",
+    ),
+    Bug(
+        "a page is released while it holds records",
+        DETAIL + "scheduler/wave_stack.cuh",
+        "} else if (page != no_page) {",
+        "}\nif (i + 1 >= move.filled && page != no_page) {",
+    ),
+    Bug(
+        "a page is used before it is mapped",
+        DETAIL + "memory/pages.cuh",
+        "while (page == unmapped_page) {",
+        "while (false) {",
+    ),
+    Bug(
+        "a resident bank is cleared a turn early",
+        DETAIL + "workers/resident.cuh",
+        "clear_bank(run, site.turn + 1);",
+        "clear_bank(run, site.turn + 3);",
+    ),
+]
+
+
+def run(*command: str | Path, seed: int = 1) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        env=os.environ | {"CDP_SIM_SEED": str(seed)},
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        check=False,
+        timeout=900,
+    )
+
+
+def require(done: subprocess.CompletedProcess[str]) -> None:
+    if done.returncode != 0:
+        sys.exit(f"{done.stdout}\nThis failed, with no bug to blame: {done.args}")
+
+
+def first_failure() -> str | None:
+    """Builds the random programs, and says how they fail."""
+    require(
+        run(
+            "cmake",
+            "--build",
+            COPY / "build",
+            "--parallel",
+            "--target",
+            "cdp-planted-tests",
+        )
+    )
+    program = COPY / "build/bin/cdp-planted-tests"
+    with ThreadPoolExecutor() as pool:
+        for done in pool.map(lambda seed: run(program, "--abort", seed=seed), SEEDS):
+            if done.returncode != 0:
+                reports = [
+                    line for line in done.stdout.splitlines() if "simulator: " in line
+                ]
+                return (
+                    reports[0].split(":")[1].strip()
+                    if reports
+                    else "A wrong result or a crash"
+                )
+    return None
+
+
+def main() -> int:
+    shutil.rmtree(COPY, ignore_errors=True)
+    shutil.copytree(ROOT, COPY, ignore=shutil.ignore_patterns(".*", "build*"))
+    (ROOT / ".deps").mkdir(exist_ok=True)
+    (COPY / ".deps").symlink_to(ROOT / ".deps")
+    require(
+        run(
+            "cmake",
+            "-S",
+            COPY,
+            "-B",
+            COPY / "build",
+            "-DCDP_BUILD_BENCH=OFF",
+            "-DCDP_PLANTED=ON",
+        )
+    )
+    if failure := first_failure():
+        sys.exit(f"The tests fail with no bug planted: {failure}")
+
+    missed = 0
+    for bug in BUGS:
+        if sys.argv[1:] and sys.argv[1] not in bug.name:
+            continue
+        file = COPY / bug.file
+        right = file.read_text()
+        if right.count(bug.right) != 1:
+            sys.exit(f"{bug.file} should have {bug.right!r} once. Update '{bug.name}'.")
+        file.write_text(right.replace(bug.right, bug.wrong))
+        failure = first_failure()
+        file.write_text(right)
+        print(f"{bug.name:48} {failure or 'MISSED'}", flush=True)
+        missed += failure is None
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
