@@ -4,10 +4,6 @@ target_link_libraries(
   PRIVATE cdp::memory cdp_doctor_findings nlohmann_json::nlohmann_json
 )
 
-# nvcc finds libcu++ by itself. From CUDA 13 on, it is in a folder of its own.
-list(TRANSFORM CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES APPEND /cccl OUTPUT_VARIABLE cccl)
-target_include_directories(cdp-host-tests SYSTEM PRIVATE ${cccl})
-
 # The same tests of cdp::memory run on the real runtime and on a model of it.
 set(
   memory_tests
@@ -40,11 +36,7 @@ _cdp_add_catch_tests(
 # Not by cdp::memory, which would link the real runtime.
 target_compile_features(cdp-model-tests PRIVATE cxx_std_17)
 target_include_directories(cdp-model-tests PRIVATE ../../host/include ../../kernels/include)
-target_include_directories(
-  cdp-model-tests
-  SYSTEM
-  PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} ${cccl}
-)
+target_include_directories(cdp-model-tests SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 target_compile_options(cdp-model-tests PRIVATE ${sanitizers} -O0)
 target_link_options(
   cdp-model-tests

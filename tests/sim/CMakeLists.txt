@@ -48,11 +48,10 @@ function(_cdp_add_simulated_tests label flags test_flags)
     cdp_${label}_machine
     PUBLIC include ../../kernels/include ../../host/include ../../samples
   )
-  list(TRANSFORM CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES APPEND /cccl OUTPUT_VARIABLE cccl)
   target_include_directories(
     cdp_${label}_machine
     SYSTEM
-    PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} ${cccl}
+    PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}
   )
   target_link_libraries(
     cdp_${label}_machine

@@ -8,29 +8,28 @@
 
 #include <atomic>
 #include <cdp/detail/cuda/capture.hpp>
-#include <cdp/detail/support/shared_word.hpp>
 
 namespace cdp::detail {
 
 class cancel_signal {
  public:
   /// `word` and `run_ended` must outlive this.
-  cancel_signal(unsigned& word, cudaEvent_t run_ended, int device)
+  cancel_signal(std::atomic<unsigned>& word, cudaEvent_t run_ended, int device)
       : word_(&word), run_ended_(run_ended), device_(device) {}
   cancel_signal(const cancel_signal&) = delete;
   cancel_signal& operator=(const cancel_signal&) = delete;
   ~cancel_signal() { wait_for_stream(); }
 
-  [[nodiscard]] bool is_up() const { return word().load() != 0; }
+  [[nodiscard]] bool is_up() const { return word_->load() != 0; }
 
   /// From any thread.
   void raise() noexcept {
-    word().set_bits(for_host);
+    word_->fetch_or(for_host);
     if (has_replays_) hand_to_stream();
   }
 
   /// Once every run has ended.
-  void lower() noexcept { word().clear_bits(for_host); }
+  void lower() noexcept { word_->fetch_and(~for_host); }
 
   void wait_for_stream() const noexcept {
     if (!has_replays_) return;
@@ -46,7 +45,7 @@ class cancel_signal {
       check(cudaStreamCreateWithFlags(stream_.out(), cudaStreamNonBlocking), where);
       has_replays_ = true;
     }
-    if ((word().load() & for_host) != 0) hand_to_stream();
+    if ((word_->load() & for_host) != 0) hand_to_stream();
     check(cudaStreamWaitEvent(captured, lowered_.get(), cudaEventWaitExternal), where);
   }
 
@@ -54,29 +53,27 @@ class cancel_signal {
   static constexpr unsigned for_host = 1;
   static constexpr unsigned for_stream = 2;  // And up: they are counted, as each has its own end.
 
-  [[nodiscard]] shared_word word() const { return shared_word(*word_); }
-
   static void CUDART_CB end_one(void* word) {
-    shared_word(*static_cast<unsigned*>(word)).subtract(for_stream);
+    static_cast<std::atomic<unsigned>*>(word)->fetch_sub(for_stream);
   }
 
   /// If CUDA refuses, the cancel is left for the host to lower.
   CDP_DETAIL_COLD void hand_to_stream() noexcept {
     const device_scope scope(device_, std::nothrow);
     const beside_captures unrelated;
-    word().add(for_stream);
+    word_->fetch_add(for_stream);
     cudaError_t status = cudaStreamWaitEvent(stream_.get(), run_ended_, 0);
     if (status == cudaSuccess) status = cudaLaunchHostFunc(stream_.get(), end_one, word_);
     if (status == cudaSuccess) {
       lower();
       status = cudaEventRecord(lowered_.get(), stream_.get());
     } else {
-      word().subtract(for_stream);
+      word_->fetch_sub(for_stream);
     }
     ignore(status);
   }
 
-  unsigned* word_;
+  std::atomic<unsigned>* word_;
   cudaEvent_t run_ended_;
   int device_;
   owned_event lowered_;

@@ -41,6 +41,10 @@ CDP_DETAIL_COLD inline void check_driver_can_capture(int driver, source_location
                          ", which was current when it was made. Make an executor for each GPU.");
 }
 
+using host_mailbox = basic_mailbox<std::atomic<unsigned>>;
+static_assert(sizeof(std::atomic<unsigned>) == sizeof(unsigned) &&
+              std::atomic<unsigned>::is_always_lock_free);
+
 class run_channel {
  public:
   run_channel(const executor_options& options, source_location where)
@@ -63,7 +67,7 @@ class run_channel {
     layout_.seed = options.seed;
     layout_.max_waves = options.max_waves.value_or(~u64{0});
     layout_.trace = trace_.log();
-    inbox() = {};
+    inbox_ = new (pinned_.get()) host_mailbox{};
     cancel_ = std::make_unique<cancel_signal>(inbox().cancelled, run_ended_.get(), device());
     request_clearing();
   }
@@ -199,7 +203,7 @@ class run_channel {
   }
 
  private:
-  [[nodiscard]] mailbox& inbox() const { return *static_cast<mailbox*>(pinned_.get()); }
+  [[nodiscard]] host_mailbox& inbox() const { return *inbox_; }
 
   /// CUDA's own error would come from the first launch, and be laid to its shape.
   void check_gpu_of(cudaStream_t stream, const char* subject, source_location where) const {
@@ -226,7 +230,7 @@ class run_channel {
   }
 
   void request_clearing() {
-    shared_word(inbox().must_clear).store(1);
+    inbox().must_clear.store(1);
     must_reset_ = true;
     runs_begun_ = 0;
   }
@@ -247,7 +251,7 @@ class run_channel {
   }
 
   void throw_any_fault(cudaError_t stream_status) {
-    if (shared_word(inbox().posted).load() != 0) throw_fault(stream_status);
+    if (inbox().posted.load() != 0) throw_fault(stream_status);
   }
 
   [[noreturn]] CDP_DETAIL_COLD void throw_fault(cudaError_t stream_status) {
@@ -255,7 +259,7 @@ class run_channel {
     const u64 runs_stopped =
         runs_begun_ > report.runs_reached ? runs_begun_ - report.runs_reached : 0;
     // The device posts nothing more until the workspace is cleared, so this cannot lose a fault.
-    shared_word(inbox().posted).store(0);
+    inbox().posted.store(0);
     request_clearing();
     if (stream_status != cudaSuccess) cudaGetLastError();
     fault_setting setting{{workspace_.bytes(), totals().peak_pages}, runs_stopped, stream_status};
@@ -273,6 +277,7 @@ class run_channel {
   trace_buffer trace_;
   workspace_layout layout_;
   owned_pinned_memory pinned_;
+  host_mailbox* inbox_ = nullptr;
   owned_event run_ended_;
   owned_stream own_stream_;
   std::unique_ptr<cancel_signal> cancel_;

@@ -25,12 +25,19 @@ struct run_totals {
 };
 
 /// Lives in mapped pinned memory, which the host can read during a run and after a sticky error.
-struct mailbox {
-  unsigned posted;      // Set once `fault` is complete.
-  unsigned must_clear;  // Set by the host; the device resets it once the workspace is cleared.
-  unsigned cancelled;   // Not 0 while a cancel is in force. Written by the host alone.
+///
+/// The host makes it with atomic words, and the device sees the same bytes as plain ones.
+/// `cuda::std::atomic_ref` would spare that, but its header adds 40% to the time to compile a
+/// user's file.
+template <class Word>
+struct basic_mailbox {
+  Word posted;      // Set once `fault` is complete.
+  Word must_clear;  // Set by the host; the device resets it once the workspace is cleared.
+  Word cancelled;   // Not 0 while a cancel is in force. Written by the host alone.
   fault_report fault;
   run_totals totals;
 };
+
+using mailbox = basic_mailbox<unsigned>;
 
 }  // namespace cdp::detail
