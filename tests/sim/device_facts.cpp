@@ -19,6 +19,11 @@ int get_context_device(int* device) {
   return 0;
 }
 
+int get_current_context(void** context) {
+  *context = &gpu;
+  return 0;
+}
+
 int do_nothing() { return 0; }
 
 }  // namespace
@@ -112,8 +117,10 @@ void* __wrap_dlopen(const char* name, int /*flags*/) {
 
 /// The one context is always current.
 void* __wrap_dlsym(void* /*library*/, const char* name) {
-  return std::string_view(name) == "cuCtxGetDevice" ? reinterpret_cast<void*>(&get_context_device)
-                                                    : reinterpret_cast<void*>(&do_nothing);
+  const std::string_view call = name;
+  if (call == "cuCtxGetCurrent") return reinterpret_cast<void*>(&get_current_context);
+  if (call == "cuCtxGetDevice") return reinterpret_cast<void*>(&get_context_device);
+  return reinterpret_cast<void*>(&do_nothing);
 }
 
 }  // extern "C"

@@ -21,14 +21,6 @@ inline int current_device() {
   return device;
 }
 
-constexpr int no_device = -1;
-
-/// The GPU of the calling thread's context, or `no_device`.
-inline int context_device() noexcept {
-  int device = 0;
-  return driver().context_device(&device) == 0 ? device : no_device;
-}
-
 /// Those that stand for a stream of whichever GPU is current.
 inline bool is_default_stream(cudaStream_t stream) {
   return stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread;

@@ -30,6 +30,8 @@ struct driver_calls {
                                                                     "cuCtxPushCurrent_v2"};
   shared_library::function<PFN_cuCtxPopCurrent_v4000> pop_context{load_driver(),
                                                                   "cuCtxPopCurrent_v2"};
+  shared_library::function<PFN_cuCtxGetCurrent_v4000> current_context{load_driver(),
+                                                                      "cuCtxGetCurrent"};
   shared_library::function<PFN_cuCtxGetDevice_v2000> context_device{load_driver(),
                                                                     "cuCtxGetDevice"};
   shared_library::function<PFN_cuStreamGetCtx_v9020> stream_context{load_driver(),
@@ -40,6 +42,17 @@ struct driver_calls {
 CDP_DETAIL_COLD inline const driver_calls& driver() {
   static const driver_calls calls;
   return calls;
+}
+
+constexpr int no_device = -1;
+
+/// The GPU of the calling thread's context, or `no_device`. With no context, asking for its GPU is
+/// an error, which compute-sanitizer would report.
+inline int context_device() noexcept {
+  CUcontext context = nullptr;
+  if (driver().current_context(&context) != 0 || context == nullptr) return no_device;
+  int device = 0;
+  return driver().context_device(&device) == 0 ? device : no_device;
 }
 
 /// The runtime must have started the driver. Failures throw cdp::error as from `action`.
@@ -58,10 +71,7 @@ class driver_device {
   }
 
   /// Whether the calling thread's current context, of any kind, is on this GPU.
-  [[nodiscard]] bool has_current_context() const {
-    int current = 0;
-    return driver().context_device(&current) == 0 && current == device_;
-  }
+  [[nodiscard]] bool has_current_context() const { return context_device() == device_; }
 
   [[nodiscard]] bool ask_nvml(nvml_memory& memory) const {
     CUuuid uuid{};

@@ -24,8 +24,9 @@ inline std::uint64_t wave_cost_ns(const trace& recorded) {
   std::vector<std::uint64_t> gaps;
   for (std::size_t i = 1; i < recorded.waves.size(); ++i) {
     const trace_wave& wave = recorded.waves[i];
-    if (is_scheduled(wave))
+    if (is_scheduled(wave)) {
       gaps.push_back(wave.start_ns - (std::min)(wave.start_ns, recorded.waves[i - 1].end_ns));
+    }
   }
   std::sort(gaps.begin(), gaps.end());
   return gaps.empty() ? 0 : gaps[gaps.size() / 2];
