@@ -20,6 +20,10 @@ enum class append_mode : std::uint8_t {
   mixed,    // They may be bound for different queues.
 };
 
+__device__ __forceinline__ problem append_problem(const run_state* run, cause failure) {
+  return {failure, failure == cause::workspace_full ? run->schedule.stack_size : 0};
+}
+
 /// Reserves a record of `units` units. `stays_resident` picks the resident kernel's queue.
 template <unsigned RecordBytes, append_mode Mode = append_mode::plain, class Units>
 __device__ __forceinline__ reservation append(const task_site& site, const queue_type& type,
@@ -72,10 +76,7 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
       }
     }
   }
-  if (result.record == nullptr) {
-    raise(site, type.first_call,
-          {failure, failure == cause::workspace_full ? run->schedule.stack_size : 0});
-  }
+  if (result.record == nullptr) raise(site, type.first_call, append_problem(run, failure));
   return result;
 }
 

@@ -52,7 +52,8 @@ static __global__ void __launch_bounds__(reset_threads)
     __syncthreads();
     if (leads) {
       run->layout = layout;
-      run->layout.parameter_skew = parameters_start(&run) % max_parameter_alignment;
+      run->layout.parameter_skew =
+          parameters_start(static_cast<const void*>(&run)) % max_parameter_alignment;
       layout.host->must_clear = 0;
     }
   }

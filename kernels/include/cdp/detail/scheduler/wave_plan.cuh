@@ -75,8 +75,9 @@ __device__ inline void plan_batch(scheduler_pass& pass, unsigned chained) {
 
   bool next_is_known = state.wave_issued == state.wave_launches;
 #pragma unroll 1
-  for (unsigned i = 0; i < queues; ++i)
+  for (unsigned i = 0; i < queues; ++i) {
     next_is_known = next_is_known && !pass.wave[i].type.takes_context;
+  }
   pass.ends_run = next_is_known && state.stack_size == queues;
   // A wave that may not start is left to the next scheduler, so that this one's launches end first.
   pass.chains = next_is_known && !pass.ends_run && chained < max_chained_waves &&

@@ -58,8 +58,9 @@ __device__ __forceinline__ void queue_note(const task_site& site, const origin& 
 /// For bytes that a copy or a fill will touch.
 __device__ __forceinline__ void note_bytes(const task_site& site, const origin& from,
                                            const char* first, u64 bytes, bool written) {
-  if (site.mode.strict)
+  if (site.mode.strict) {
     queue_note(site, from, {reinterpret_cast<u64>(first), bytes, bytes, 1}, written);
+  }
 }
 
 __device__ __forceinline__ void note_rows(const task_site& site, const origin& from,

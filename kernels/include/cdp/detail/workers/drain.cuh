@@ -42,8 +42,9 @@ __device__ __forceinline__ void drain_items(const task_site& site, const queue_v
         continue;
       }
     }
-    if (static_cast<int>(own) < held.end)
+    if (static_cast<int>(own) < held.end) {
       call_body(held.body.value(), site, held.item_at_begin + own);
+    }
     // Lanes that stay together reach the body's verbs together.
     if constexpr (takes_context<Body>) full_warp().sync();
   }
