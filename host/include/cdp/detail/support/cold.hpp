@@ -1,11 +1,11 @@
 #pragma once
 
-// For functions that build errors or run once. Inlining all their string handling would be much
+// For functions that build errors or run once. Optimising all their string handling would be much
 // of the time to compile a user's file.
 #if defined(__clang__)
 #define CDP_DETAIL_COLD __attribute__((cold))
 #elif defined(__GNUC__)
-#define CDP_DETAIL_COLD __attribute__((cold, optimize("no-inline")))
+#define CDP_DETAIL_COLD __attribute__((cold, optimize("O0")))
 #else
 #define CDP_DETAIL_COLD
 #endif

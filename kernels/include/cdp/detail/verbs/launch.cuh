@@ -15,7 +15,7 @@ namespace cdp::detail {
 constexpr std::size_t parameters_alignment = 16;
 
 template <class... Parameters>
-__device__ constexpr std::size_t strictest_alignment() {
+__host__ __device__ constexpr std::size_t strictest_alignment() {
   std::size_t alignment = parameters_alignment;
   ((alignment = max_of(alignment, alignof(Parameters))), ...);
   return alignment;
