@@ -30,14 +30,14 @@ struct first_line {
   }
 
   /// Where `count` is that of the edges. `width` is the number of fields in the row below.
-  [[nodiscard]] bool is_counts(std::size_t width) const {
+  [[nodiscard]] bool is_counts(std::size_t width, bool is_forced) const {
     if (vertices < ids.size()) return false;
     if (row.size() != width || row.size() == 3) return true;
     if (counts_vertices_exactly() && !is_id(count)) return true;
-    if (!counts_vertices_exactly() && is_id(count) && is_id(vertices)) return false;
+    if (is_forced || (!counts_vertices_exactly() && is_id(count) && is_id(vertices))) return false;
     row.refuse(
         "this could be an edge, or the counts of vertices and edges. Put '#' before it if it is "
-        "counts, or move it down a line if it is an edge.");
+        "counts, or give --format edge-list if it is an edge.");
   }
 
   /// Where it is not: whether the line is still too unlike the others to pass for an edge.
@@ -70,7 +70,7 @@ bool is_line_of_counts(const text_rows& first, std::size_t width, const std::vec
   if (!agrees && (is_forced || !covers_every_id(*vertices, edges))) return false;
 
   const first_line line{first, *vertices, *count, distinct_ids(edges)};
-  if (agrees) return line.is_counts(width);
+  if (agrees) return line.is_counts(width, is_forced);
   if (!line.seems_counts(width)) return false;
   refuse_count(first, *count, edges.size(), " If it is an edge, give --format edge-list.");
 }

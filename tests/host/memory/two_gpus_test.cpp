@@ -25,6 +25,7 @@ struct on_second_gpu : with_runtime {
   void check_thread_is_as_it_was() const {
     CHECK(cdp::detail::context_device() == (is_on_new_thread ? cdp::detail::no_device : 0));
     CHECK(model::has_context(0) == !is_on_new_thread);
+    CHECK(model::counts().queries_without_context == 0);
   }
 };
 

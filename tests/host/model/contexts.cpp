@@ -107,7 +107,9 @@ int get_current(void** handle) {
 
 int get_current_device(int* device) {
   *device = current_device();
-  return current_context() == nullptr ? cudaErrorDeviceUninitialized : 0;
+  if (current_context() != nullptr) return 0;
+  ++state().counts.queries_without_context;
+  return cudaErrorDeviceUninitialized;
 }
 
 int get_context_of(cudaStream_t handle, void** found) {
@@ -188,8 +190,8 @@ library driver_library{{"cuDeviceGet", entry<driver::get_device>()},
                        {"cuCtxDestroy_v2", entry<driver::destroy, true>()},
                        {"cuCtxPushCurrent_v2", entry<driver::push>()},
                        {"cuCtxPopCurrent_v2", entry<driver::pop, true>()},
-                       {"cuCtxGetCurrent", entry<driver::get_current>()},
-                       // It only reads the thread's own state, and cannot fail.
+                       // These two only read the thread's own state, so no failure is injected.
+                       {"cuCtxGetCurrent", reinterpret_cast<void*>(&driver::get_current)},
                        {"cuCtxGetDevice", reinterpret_cast<void*>(&driver::get_current_device)},
                        {"cuStreamGetCtx", entry<driver::get_context_of>()},
                        {"cuMemGetInfo_v2", entry<driver::get_memory>()}};

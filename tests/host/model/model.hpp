@@ -36,6 +36,7 @@ struct machine_traits {
 struct machine_counts {
   std::size_t calls = 0;
   std::size_t contexts_started = 0;
+  std::size_t queries_without_context = 0;  // compute-sanitizer reports each.
   std::size_t nvml_starts = 0;
   std::size_t attachments = 0;
   std::size_t largest_registration_tried = 0;
