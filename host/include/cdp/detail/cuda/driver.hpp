@@ -40,7 +40,7 @@ struct driver_calls {
 };
 
 CDP_DETAIL_COLD inline const driver_calls& driver() {
-  static const driver_calls calls;
+  static const driver_calls calls{};
   return calls;
 }
 
