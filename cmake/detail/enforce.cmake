@@ -14,6 +14,7 @@ foreach(
     checks/check_flags
     checks/check_toolchain
     targets/configure_target
+    targets/indirect_calls
     checks/warn_architectures
     checks/warn_shared_calls
 )
@@ -108,6 +109,10 @@ function(_cdp_check_own_code result target)
   if(NOT _cdp_doubt)
     if(has_code)
       set_property(GLOBAL APPEND PROPERTY _CDP_SEPARABLE_IN/${target} "in ${_cdp_config}")
+    endif()
+    _cdp_reaches(has_crew ${target} LINK cdp::cdp)
+    if(has_code AND has_crew)
+      _cdp_allow_indirect_calls(${target})
     endif()
     _cdp_reaches(tests ${target} LINK cdp::testing)
     if(tests)

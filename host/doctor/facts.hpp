@@ -50,7 +50,7 @@ struct machine_facts {
 machine_facts gather_facts(std::optional<int> only_gpu);
 
 /// On the current GPU: a kernel stages a buffer, and launches a child on the copy. Then a loop
-/// of small waves runs, which from sm_90 on takes a cluster.
+/// of small waves runs.
 trial_result run_trial();
 
 /// As `__CUDA_ARCH_LIST__` gave them to the trial.

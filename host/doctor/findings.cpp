@@ -173,8 +173,8 @@ finding judge_resident(const trial_result& trial) {
     return {"resident", level::ok, "A loop of small waves stayed in one kernel."};
   }
   return {"resident", level::warning,
-          "It cannot host a cluster of 8 blocks, so each small wave takes a launch, and is slower.",
-          "For loops of many small waves, use a larger slice of the GPU."};
+          "Each wave of a loop of small waves took a launch, which is slower.",
+          "Build without CDP_LAUNCH_EVERY_WAVE, or use a larger slice of the GPU."};
 }
 
 bool has_problem(const std::vector<finding>& findings) {

@@ -11,7 +11,7 @@ include(harness/add_case.cmake)
 foreach(
   group
   IN
-  ITEMS works refusals warnings routes presets
+  ITEMS works variants refusals warnings routes presets
 )
   include(${group}.cmake)
 endforeach()

@@ -59,6 +59,10 @@ foreach(flags IN ITEMS "-arch=sm_90" "-arch compute_80 -code sm_90,compute_80")
   )
 endforeach()
 
+_cdp_add_case(
+  "the crew beside greedy bodies and virtual calls" crowded
+  COMMANDS_MATCH "(split-compile=2|EVERY_WAVE)[^\n]*virtual_calls.cu"
+)
 _cdp_add_case("a library built for an older architecture" mixed)
 foreach(pair IN ITEMS 80:90 80-real:86 90:90a)
   string(REGEX MATCH "(.*):(.*)" unused "${pair}")

@@ -4,6 +4,7 @@ _cdp_add_catch_tests(
   verbs/blocks_test.cu
   executor/buffers_test.cu
   verbs/cub_test.cu
+  waves/direct_test.cu
   executor/executor_test.cu
   faults/fault_test.cu
   verbs/fill_test.cu
@@ -15,8 +16,10 @@ _cdp_add_catch_tests(
   docs/manual_test.cu
   verbs/memory_test.cu
   docs/migration_test.cu
+  waves/neighbours_test.cu
   executor/nvtx_listener.cpp
   waves/order_test.cu
+  waves/progress_test.cu
   waves/property_test.cu
   verbs/reduce_test.cu
   waves/resident_test.cu
@@ -44,5 +47,11 @@ foreach(
   _cdp_extract_snippets("${PROJECT_SOURCE_DIR}/docs/${page}.md" "${CMAKE_CURRENT_BINARY_DIR}/${name}_snippets.cuh" cpp)
 endforeach()
 
+cdp_add_test(
+  cdp-device-tests
+  FILTER "[blocking]"
+  PREFIX "launch-blocking/"
+  PROPERTIES LABELS device ENVIRONMENT CUDA_LAUNCH_BLOCKING=1
+)
 _cdp_add_hidden_tests(device alone RUN_SERIAL ON)
 _cdp_add_hidden_tests(device unseen PASS_REGULAR_EXPRESSION "destroyed before wait.*stopped with code 3")

@@ -21,6 +21,7 @@ constexpr std::size_t mebibyte = 1 << 20;
 constexpr bool is_simulated = true;
 using sim::allow_races;
 using sim::keep_warps_whole;
+using sim::ration_blocks;
 #define RAW_LAUNCH(kernel, ...) sim::launcher(kernel, __VA_ARGS__)
 
 inline unsigned* dynamic_shared() { return static_cast<unsigned*>(sim::dynamic_shared()); }
@@ -28,6 +29,7 @@ inline unsigned* dynamic_shared() { return static_cast<unsigned*>(sim::dynamic_s
 constexpr bool is_simulated = false;
 inline void allow_races() {}
 inline void keep_warps_whole() {}
+inline void ration_blocks(std::size_t /*most_resident*/, unsigned /*delay*/) {}
 #define RAW_LAUNCH(kernel, ...) kernel<<<__VA_ARGS__>>>
 
 __device__ inline unsigned* dynamic_shared() {
@@ -201,6 +203,18 @@ struct queued_mark {
     atomicAdd(&marks[i], 1U);
   }
 };
+
+/// Runs `step` in the crew, and not as the root.
+template <class Step>
+struct later {
+  Step step;
+  __device__ void operator()(cdp::context ctx) const { ctx.then(step); }
+};
+
+__device__ inline void spin(count_t nanoseconds) {
+  const count_t start = cdp::detail::gpu_clock();
+  while (cdp::detail::gpu_clock() - start < nanoseconds) __nanosleep(200);
+}
 
 struct fork_and_join {
   unsigned* marks;

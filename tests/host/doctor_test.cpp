@@ -108,9 +108,9 @@ TEST_CASE_METHOD(sound_machine, "the doctor names each other trouble and its rem
     gpu.has_watchdog = true;
     check("watchdog", level::warning, "cudaErrorLaunchTimeout (702). Split long work");
   }
-  SECTION("no room for a cluster") {
+  SECTION("small waves that were launched") {
     gpu.trial.stayed_resident = false;
-    check("resident", level::warning, "cannot host a cluster of 8");
+    check("resident", level::warning, "took a launch");
   }
   SECTION("Linux 6.11") {
     machine.linux_release = "6.11.0-9-generic";

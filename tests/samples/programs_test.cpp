@@ -38,10 +38,10 @@ TEST_CASE("cdp-bfs matches the host on R-MAT scale 22 in the default workspace")
   CHECK(result.at("peak_workspace_bytes") <= 256 << 20);
 }
 
-TEST_CASE("cdp-bfs crosses a grid in one launch") {
+TEST_CASE("cdp-bfs crosses a grid with no launch") {
   const json result = verified_result_of("cdp-bfs --grid 200");
   CHECK(result.at("depth") == 398);
-  CHECK(result.at("launches") == 1);
+  CHECK(result.at("launches") == 0);
 }
 
 TEST_CASE("cdp-bfs searches a graph with no edges") {

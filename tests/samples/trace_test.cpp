@@ -1,6 +1,7 @@
 // --trace, which every sample has.
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <set>
 
 #include "files.hpp"
 #include "results.hpp"
@@ -15,6 +16,7 @@ json statistics_in(const json& trace) {
   std::map<std::string, std::uint64_t> sums{{"waves", 0},          {"resident_waves", 0},
                                             {"launches", 0},       {"items", 0},
                                             {"runtime_copies", 0}, {"kernel_copies", 0}};
+  std::set<std::pair<std::uint64_t, std::uint64_t>> launched;  // Runs and waves.
   for (const json& event : trace.at("traceEvents")) {
     const auto count = [&](const char* key) { return event.at("args").value(key, 0ULL); };
     if (event.value("cat", "") == "wave") {
@@ -27,10 +29,13 @@ json statistics_in(const json& trace) {
     if (engine == "wide" || engine == "resident" || engine == "blocks") {
       sums["items"] += count("items");
     }
-    if (engine == "resident") ++sums["resident_waves"];
+    if (count("launches") != 0 || engine == "runtime_copy") {
+      launched.emplace(count("run"), count("wave"));
+    }
     if (engine == "runtime_copy") ++sums["runtime_copies"];
     if (engine == "kernel_copy") sums["kernel_copies"] += count("calls");
   }
+  sums["resident_waves"] = sums["waves"] - launched.size();
   return sums;
 }
 

@@ -67,7 +67,7 @@ function(_cdp_add_simulated_tests label flags test_flags)
   add_executable(${program} ${ARGN})
   set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
   # nvcc has checked these sources for warnings, and assumes no strict aliasing.
-  target_compile_options(${program} PRIVATE ${test_flags} -fno-strict-aliasing -w)
+  target_compile_options(${program} PRIVATE ${test_flags} -fno-strict-aliasing -w -Wno-psabi)
   target_precompile_headers(
     ${program}
     PRIVATE
@@ -98,7 +98,9 @@ set(
   verbs/sequence_test.cu
   verbs/spawn_test.cu
   verbs/stage_2d_test.cu
+  waves/direct_test.cu
   waves/order_test.cu
+  waves/progress_test.cu
   waves/resident_test.cu
 )
 list(TRANSFORM core PREPEND ../device/)
@@ -107,7 +109,7 @@ list(TRANSFORM rest PREPEND ../device/)
 set(watched -O1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0)
 if(CDP_PLANTED)
   # For plant_bugs.py, which builds it again for each bug.
-  _cdp_add_simulated_tests(planted "" "${watched}" ../device/waves/property_test.cu)
+  _cdp_add_simulated_tests(planted "" "${watched}" ../device/waves/direct_test.cu ../device/waves/property_test.cu)
   return()
 elseif(CDP_COVERAGE)
   set(watched -O0 --coverage)

@@ -97,40 +97,21 @@ void release_company(warp& of, bool may_part) {
   });
 }
 
-void release_barrier(const std::vector<block*>& blocks, bool orders_memory, int result) {
-  common_clock common;
-  for (const block* each : blocks) {
-    for (const thread& member : each->threads) {
-      if (member.state != waiting::ended) common.add(member);
-    }
-    common.all.join(
-        clock({each->threads.front().number, each->threads.back().number + 1, gpu.time}));
-  }
-  ++gpu.time;
-  for (block* each : blocks) {
-    for (thread& member : each->threads) {
-      if (member.state == waiting::ended) continue;
-      if (orders_memory) member.known = common.all;
-      member.value = result;
-      wake(member);
-    }
-  }
-}
-
 /// A thread that has ended counts as arrived.
-void try_barriers(block& home) {
-  work& grid = *home.grid;
-  if (home.at_barrier != 0 && home.at_barrier == home.live) {
-    home.at_barrier = 0;
-    release_barrier({&home}, true, std::exchange(home.votes, 0));
+void try_barrier(block& home) {
+  if (home.at_barrier == 0 || home.at_barrier != home.live) return;
+  home.at_barrier = 0;
+  const int votes = std::exchange(home.votes, 0);
+  common_clock common;
+  for (const thread& member : home.threads) {
+    if (member.state != waiting::ended) common.add(member);
   }
-  if (grid.at_cluster_barrier != 0 && grid.at_cluster_barrier == grid.live_threads) {
-    grid.at_cluster_barrier = 0;
-    std::vector<block*> cluster;
-    for (const auto& each : gpu.resident) {
-      if (each->grid == &grid) cluster.push_back(each.get());
-    }
-    release_barrier(cluster, grid.barrier_orders_memory, 0);
+  common.all.join(clock({home.threads.front().number, home.threads.back().number + 1, gpu.time++}));
+  for (thread& member : home.threads) {
+    if (member.state == waiting::ended) continue;
+    member.known = common.all;
+    member.value = votes;
+    wake(member);
   }
 }
 
@@ -144,18 +125,16 @@ void run_lane(thread& lane) {
     case waiting::asleep: of.asleep |= bit_of(lane); return;
     case waiting::for_company: of.wanting_company |= bit_of(lane); return;
     case waiting::in_collective: of.in_collective |= bit_of(lane); return try_collective(of, lane);
-    case waiting::at_block_barrier:
-    case waiting::at_cluster_barrier: return try_barriers(*lane.home);
+    case waiting::at_block_barrier: return try_barrier(*lane.home);
     case waiting::ended: break;
   }
   gpu.idle_turns = 0;
   of.live &= ~bit_of(lane);
   --lane.home->live;
-  --lane.home->grid->live_threads;
   for_lanes(of, of.in_collective, [&](const thread& other) {
     if (other.state == waiting::in_collective) try_collective(of, other);
   });
-  try_barriers(*lane.home);
+  try_barrier(*lane.home);
 }
 
 /// Each lane that can run does so until it waits, from any lane on and in either direction.
@@ -184,7 +163,6 @@ std::unique_ptr<block> make_block(work& grid, u64 index) {
   auto made = std::make_unique<block>();
   made->grid = &grid;
   made->live = grid.block_threads();
-  grid.live_threads += made->live;
   made->threads.resize(made->live);
   made->warps.resize((made->live + warp_lanes - 1) / warp_lanes);
   made->dynamic_shared.resize((grid.shared_bytes + sizeof(uint4) - 1) / sizeof(uint4),
@@ -250,14 +228,6 @@ int block_barrier(bool vote) {
   home.votes += vote ? 1 : 0;
   wait_as(waiting::at_block_barrier);
   return static_cast<int>(gpu.current->value);
-}
-
-void cluster_barrier(bool orders_memory) {
-  work& grid = *gpu.current->home->grid;
-  if (!grid.facts.is_cluster) stop("A grid that is no cluster has reached a cluster's barrier.");
-  ++grid.at_cluster_barrier;
-  grid.barrier_orders_memory = orders_memory;
-  wait_as(waiting::at_cluster_barrier);
 }
 
 void sleep_for(unsigned nanoseconds) {

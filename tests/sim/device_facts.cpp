@@ -84,21 +84,15 @@ cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit which) {
 }
 
 /// Launch bounds and the size of static shared memory are not known.
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* /*kernel*/) {
   *attributes = {};
-  attributes->maxThreadsPerBlock = facts_of(kernel).is_cluster ? gpu.mood.cluster_threads : 1024;
+  attributes->maxThreadsPerBlock = 1024;
   return cudaSuccess;
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute which, int value) {
   if (which != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaErrorNotSupported;
   allow_dynamic_shared(kernel, value);
-  return cudaSuccess;
-}
-
-cudaError_t cudaOccupancyMaxPotentialClusterSize(int* most, const void* /*kernel*/,
-                                                 const cudaLaunchConfig_t* /*launch*/) {
-  *most = 8;
   return cudaSuccess;
 }
 

@@ -20,12 +20,9 @@ T any_of(std::initializer_list<T> choices) {
 }
 
 void change_temper() {
-  gpu.mood = {any_of<std::size_t>({1, 1, 2, 3, 6}),
-              gpu.one_in(2),
-              any_of({0U, 0U, 3U, 30U}),
-              any_of({1U, 4U, 32U}),
-              any_of({1U, 8U, 200U}),
-              any_of({32, 64, 64, 128, 512})};
+  gpu.mood = {any_of<std::size_t>({1, 1, 2, 3, 6}), gpu.one_in(2), any_of({0U, 0U, 3U, 30U}),
+              any_of({1U, 4U, 32U}), any_of({1U, 8U, 200U})};
+  if (gpu.rationed_blocks != 0) gpu.mood.resident_blocks = gpu.rationed_blocks;
 }
 
 bool has_run(const work& asked) { return asked.blocks_ended == asked.blocks(); }
@@ -87,16 +84,14 @@ void run_action(work& next) {
   end_if_done(&next);
 }
 
-/// Blocks start from any one on, upwards or downwards. Those of a cluster start together.
+/// Blocks start from any one on, upwards or downwards.
 void start_some(work& next) {
   gpu.idle_turns = 0;
   if (next.blocks_started == 0) begin(next);
   if (next.action) return run_action(next);
-  do {
-    const u64 index = (next.block_order / 2 + next.blocks_started++) % next.blocks();
-    gpu.resident.push_back(
-        make_block(next, next.block_order % 2 == 0 ? index : next.blocks() - 1 - index));
-  } while (next.facts.is_cluster && next.blocks_started != next.blocks());
+  const u64 index = (next.block_order / 2 + next.blocks_started++) % next.blocks();
+  gpu.resident.push_back(
+      make_block(next, next.block_order % 2 == 0 ? index : next.blocks() - 1 - index));
 }
 
 void run_block(block* running) {
@@ -123,7 +118,7 @@ bool advance() {
   for (const auto& each : gpu.resident) {
     if (can_run(*each)) runnable.push_back(each.get());
   }
-  if (!startable.empty() && (runnable.empty() || gpu.one_in(2))) {
+  if (!startable.empty() && (runnable.empty() || gpu.one_in(gpu.starting_odds))) {
     start_some(*startable[gpu.below(startable.size())]);
   } else if (!runnable.empty()) {
     run_block(runnable[gpu.below(runnable.size())]);
@@ -133,11 +128,9 @@ bool advance() {
 
 }  // namespace
 
-const void* register_kernel(const void* kernel, const signature& types, bool is_cluster) {
+const void* register_kernel(const void* kernel, const signature& types) {
   const std::scoped_lock lock(kernels_mutex);
-  kernel_facts& facts = kernels[kernel];
-  facts.types = types;
-  facts.is_cluster = is_cluster;
+  kernels[kernel].types = types;
   return kernel;
 }
 
@@ -192,6 +185,7 @@ void enqueue_child(const std::shared_ptr<stream>& into, const std::shared_ptr<wo
 
 void run_until(const std::function<bool()>& is_done) {
   if (is_done()) return;
+  gpu.nanoseconds += 1'000'000;
   on_machine_thread([&] {
     while (!is_done() && advance()) {
     }
@@ -201,6 +195,7 @@ void run_until(const std::function<bool()>& is_done) {
 }
 
 void run_briefly() {
+  gpu.nanoseconds += 200'000;  // So that a host that polls sees the device's deadlines pass.
   on_machine_thread([] {
     for (int steps = 0; steps < 20 && advance();) ++steps;
   });
@@ -211,10 +206,15 @@ void start_from_seed(u64 seed) {
   gpu.random.seed(seed);
   gpu.keeps_warps_whole = false;
   gpu.allows_races = false;
+  ration_blocks(0, 1);
   gpu.most_pending_launches = 0;
 }
 
 void keep_warps_whole() { gpu.keeps_warps_whole = true; }
+void ration_blocks(std::size_t most_resident, unsigned delay) {
+  gpu.rationed_blocks = most_resident;
+  gpu.starting_odds = delay + 1;
+}
 void allow_races() { gpu.allows_races = true; }
 std::size_t most_pending_launches() { return gpu.most_pending_launches; }
 

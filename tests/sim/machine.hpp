@@ -16,7 +16,7 @@ namespace sim {
 
 constexpr unsigned warp_lanes = 32;
 constexpr std::size_t launch_pool = 2048;
-constexpr int multiprocessors = 2;
+constexpr int multiprocessors = 3;
 
 struct fiber;
 struct block;
@@ -29,7 +29,6 @@ enum class waiting : std::uint8_t {
   for_company,
   in_collective,
   at_block_barrier,
-  at_cluster_barrier,
   ended,
 };
 
@@ -85,7 +84,6 @@ struct block {
 
 struct kernel_facts {
   signature types{};
-  bool is_cluster = false;
   std::size_t most_dynamic_shared = std::size_t{48} << 10;
 };
 
@@ -113,9 +111,6 @@ struct work {
   u64 blocks_ended = 0;
   u64 block_order = 0;
   std::size_t open_children = 0;
-  unsigned live_threads = 0;
-  unsigned at_cluster_barrier = 0;
-  bool barrier_orders_memory = true;
 
   char* parameters() { return constant_bank.data() + parameter_skew; }
   [[nodiscard]] u64 blocks() const { return u64{grid_size.x} * grid_size.y * grid_size.z; }
@@ -132,7 +127,6 @@ struct temper {
   unsigned parting_odds = 0;   // One group of lanes in so many is parted. 0 is none.
   unsigned yielding_odds = 1;  // The same, for strong accesses that give way to other threads.
   unsigned longest_turn = 1;   // Of a warp, in rounds of its lanes.
-  int cluster_threads = 1024;  // As if the kernel's registers allowed no more.
 };
 
 struct machine {
@@ -141,6 +135,8 @@ struct machine {
   temper mood;
   bool keeps_warps_whole = false;
   bool allows_races = false;
+  std::size_t rationed_blocks = 0;  // 0 leaves it to the mood.
+  unsigned starting_odds = 2;
 
   thread* current = nullptr;
   std::vector<std::unique_ptr<block>> resident;

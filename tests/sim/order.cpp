@@ -101,11 +101,17 @@ clock own_past() {
   return past;
 }
 
-void fence() {
+void acquire() {
   thread& own = *gpu.current;
   for (const clock& each : own.seen) own.known.join(each);
   own.seen.clear();
-  own.released = own_past();
+}
+
+void release() { gpu.current->released = own_past(); }
+
+void fence() {
+  acquire();
+  release();
 }
 
 void announce(strong_access what, const void* address, std::size_t bytes) {

@@ -28,26 +28,44 @@ BUGS = [
     Bug(
         "a tile's result is not fenced",
         DETAIL + "workers/reduction_tasks.cuh",
-        "fence_gpu();\n        before =",
-        "before =",
+        "fence_release();",
+        "",
     ),
     Bug(
         "the last warp of a reduction does not fence",
         DETAIL + "workers/reduction_tasks.cuh",
-        "fence_gpu();\n      full_warp().sync();",
-        "full_warp().sync();",
+        "fence_gpu();",
+        "",
     ),
     Bug(
-        "the cluster's barrier loses its release",
-        "tests/sim/include/cdp/detail/base/ptx.cuh",
-        "sim::cluster_barrier(true)",
-        "sim::cluster_barrier(false)",
+        "a post is not released",
+        DETAIL + "scheduler/posts.cuh",
+        "fence_release();",
+        "",
     ),
     Bug(
-        "resident turns meet at a block's barrier",
-        DETAIL + "workers/resident.cuh",
-        "cluster_barrier();",
-        "__syncthreads();",
+        "a worker's report is not released",
+        DETAIL + "scheduler/posts.cuh",
+        "add_release(&at.word,",
+        "atomicAdd(&at.word,",
+    ),
+    Bug(
+        "the leader counts on blocks that have not started",
+        DETAIL + "scheduler/orders.cuh",
+        "if (present < blocks) {",
+        "if (false) {",
+    ),
+    Bug(
+        "a wave starts before the last is collected",
+        DETAIL + "scheduler/leader.cuh",
+        "collect_order(run, pass);",
+        "",
+    ),
+    Bug(
+        "a turn waits for no other block",
+        DETAIL + "scheduler/turns.cuh",
+        "await_arrivals(run, all, blocks).word != blocks",
+        "load_acquire(&all.word) >> 32 != 0",
     ),
     Bug(
         "a shared loop starts with no warp barrier",
@@ -58,20 +76,20 @@ BUGS = [
     Bug(
         "children are launched with no barrier",
         DETAIL + "scheduler/scheduler.cuh",
-        "__syncthreads();\n\n    const bool chains",
-        "const bool chains",
+        "return __syncthreads_or(has_jobs) != 0;",
+        "return pass.leader.wave.slices_started != pass.leader.wave.slices;",
     ),
     Bug(
-        "the next scheduler is not a tail launch",
-        DETAIL + "scheduler/scheduler.cuh",
-        "cudaStreamTailLaunch",
-        "cudaStreamFireAndForget",
+        "the next pass is not a tail launch",
+        DETAIL + "scheduler/crew.cuh",
+        "sizeof(scheduler_pass)}, cudaStreamTailLaunch",
+        "sizeof(scheduler_pass)}, cudaStreamFireAndForget",
     ),
     Bug(
         "a chained wave is not a tail launch",
-        DETAIL + "scheduler/wave_plan.cuh",
-        "chained != 0 ? cudaStreamTailLaunch",
-        "chained != 0 ? cudaStreamFireAndForget",
+        DETAIL + "scheduler/crew.cuh",
+        "pass.stream = cudaStreamTailLaunch;",
+        "{}",
     ),
     Bug(
         "a block's record is searched one off",
@@ -104,10 +122,10 @@ BUGS = [
         "while (false) {",
     ),
     Bug(
-        "a resident bank is cleared a turn early",
-        DETAIL + "workers/resident.cuh",
-        "clear_bank(run, site.turn + 1);",
-        "clear_bank(run, site.turn + 3);",
+        "a turn's bank is cleared while it is read",
+        DETAIL + "scheduler/turns.cuh",
+        "clear_bank(run, turn + 1);",
+        "clear_bank(run, turn + 3);",
     ),
 ]
 
@@ -130,7 +148,7 @@ def require(done: subprocess.CompletedProcess[str]) -> None:
 
 
 def first_failure() -> str | None:
-    """Builds the random programs, and says how they fail."""
+    """Builds the random programs and the tests of direct calls, and says how they fail."""
     require(
         run(
             "cmake",
@@ -186,7 +204,7 @@ def main() -> int:
         file.write_text(right.replace(bug.right, bug.wrong))
         failure = first_failure()
         file.write_text(right)
-        print(f"{bug.name:48} {failure or 'MISSED'}", flush=True)
+        print(f"{bug.name:52} {failure or 'MISSED'}", flush=True)
         missed += failure is None
     return 1 if missed else 0
 

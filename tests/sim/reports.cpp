@@ -42,7 +42,6 @@ const char* name_of(waiting state) {
   switch (state) {
     case waiting::in_collective: return "in a warp's collective";
     case waiting::at_block_barrier: return "at a block's barrier";
-    case waiting::at_cluster_barrier: return "at a cluster's barrier";
     default: return "running";
   }
 }

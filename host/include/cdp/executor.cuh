@@ -13,7 +13,7 @@ namespace cdp {
 
 struct run_statistics {
   std::uint64_t waves = 0;           ///< Waves after the root.
-  std::uint64_t resident_waves = 0;  ///< Those of them that ran in a resident block or cluster.
+  std::uint64_t resident_waves = 0;  ///< Those of them that the crew ran, with no launch.
   std::uint64_t launches = 0;  ///< Child grids: the user's kernels, and those that ran bodies.
   std::uint64_t runtime_copies = 0;      ///< Copies and fills made by the device runtime.
   std::size_t peak_workspace_bytes = 0;  ///< A workspace just large enough for the run.

@@ -2,8 +2,8 @@
 
 #include <cdp/detail/executor/misused_runs.cuh>
 #include <cdp/detail/executor/run_channel.hpp>
+#include <cdp/detail/scheduler/crew.cuh>
 #include <cdp/detail/scheduler/root.cuh>
-#include <cdp/detail/scheduler/scheduler.cuh>
 #include <cdp/device.cuh>
 
 namespace cdp {
@@ -118,7 +118,7 @@ class run_request : detail::misuse::of_runs {
   run_request(detail::run_channel& channel, cudaStream_t stream, const Input& input)
       : channel_(&channel), stream_(stream), input_(input) {}
 
-  /// Apart, so that views of managed buffers last until the scheduler too is in the stream.
+  /// Apart, so that views of managed buffers last until the crew too is in the stream.
   template <class... Parameters, class... Arguments>
   __forceinline__ void run_checked_kernel(void (*kernel)(context, Parameters...),
                                           const shape& shape, Arguments&&... arguments) const {
@@ -146,14 +146,15 @@ class run_request : detail::misuse::of_runs {
                                                   std::size_t items) const {
     cudaError_t status = cudaSuccess;
     if (channel_->begin_run(stream_, where)) {
-      detail::workspace_layout layout = channel_->layout();
-      layout.allows_resident =
-          !layout.mode.strict &&
-          detail::fits_cluster(detail::resident_grid,
-                               detail::kernel_address(&detail::reset_workspace<>),
-                               detail::reset_threads, stream_);
+      const detail::workspace_layout& layout = channel_->layout();
       status = launch(detail::reset_workspace<>, {1, detail::reset_threads}, layout,
                       detail::cleared_bytes(layout), channel_->is_capturing());
+    }
+    // A body's static shared memory may take the crew past 48 KiB. A failure recurs at its launch.
+    const void* crew = detail::kernel_address(&detail::run_crew<>);
+    if (status == cudaSuccess && channel_->is_new_crew(crew)) {
+      detail::ignore(cudaFuncSetAttribute(crew, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                          sizeof(detail::scheduler_pass)));
     }
     if (channel_->mode().strict && status == cudaSuccess) {
       status = launch(detail::poison_allocations<>,
@@ -177,13 +178,13 @@ class run_request : detail::misuse::of_runs {
     cudaFuncAttributes unused;
     detail::ignore(cudaFuncGetAttributes(&unused, root));
     if (channel_->is_capturing() || !channel_->trace().is_first_run()) return;
-    detail::launch_from_host(detail::schedule<>, {1, detail::scheduler_threads}, stream_, nullptr,
-                             nullptr);
+    detail::launch_from_host(detail::run_crew<>, {1, 1}, stream_, nullptr);
   }
 
   __forceinline__ void end(cudaError_t status, detail::verb called, source_location where) const {
     if (status == cudaSuccess) {
-      status = launch(detail::schedule<>, {1, detail::scheduler_threads}, channel_->layout().host);
+      status = launch(detail::run_crew<>, {detail::crew_blocks(channel_->layout()),
+                                           detail::crew_threads, sizeof(detail::scheduler_pass)});
     }
     if (status == cudaSuccess && channel_->is_capturing()) {
       status = launch(detail::end_captured_run<>, {1, 1});

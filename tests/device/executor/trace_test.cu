@@ -67,11 +67,6 @@ __global__ void mark_blocks(unsigned* marks) {
   if (threadIdx.x == 0) atomicAdd(&marks[blockIdx.x], 1U);
 }
 
-__device__ void spin(count_t nanoseconds) {
-  const count_t start = cdp::detail::gpu_clock();
-  while (cdp::detail::gpu_clock() - start < nanoseconds) __nanosleep(200);
-}
-
 __global__ void spin_for(count_t nanoseconds) { spin(nanoseconds); }
 
 struct every_engine {
@@ -112,6 +107,24 @@ struct turn {
     if (left != 0) ctx.then(turn<Next, Variant>{left - 1});
   }
 };
+
+/// More types in each wave than the crew takes.
+template <int... Variants>
+struct motley {
+  unsigned* marks;
+  unsigned left;
+
+  __device__ void operator()(cdp::context ctx) const {
+    (ctx.then(1, mark<Variants>{marks}), ...);
+    if (left != 0) ctx.then(motley{marks, left - 1});
+  }
+};
+
+template <int... Variants>
+motley<Variants...> motley_of(std::integer_sequence<int, Variants...> /*variants*/,
+                              unsigned* marks) {
+  return {marks, 40};
+}
 
 }  // namespace
 
@@ -216,8 +229,13 @@ TEST_CASE_METHOD(traced_in_both_modes, "a child's span covers its work", "[real-
 }
 
 TEST_CASE_METHOD(traced, "the summary of a real trace finds mixed types") {
-  gpu.run(turn<0, 1>{100});
+  const device_array<unsigned> marks(1);
+  gpu.run(motley_of(std::make_integer_sequence<int, 20>(), marks.data()));
   CHECK_THAT(to_summary(whole_trace(gpu)), ContainsSubstring("Mixed body types:"));
+
+  // Types that take turns cost nothing.
+  gpu.run(turn<0, 1>{100});
+  CHECK_THAT(to_summary(whole_trace(gpu)), !ContainsSubstring("Mixed body types:"));
 }
 
 TEST_CASE_METHOD(traced_in_both_modes,

@@ -195,7 +195,7 @@ TEST_CASE_METHOD(with_gpu, "the runtime takes a few moderate copies and the kern
   using counts = std::pair<count_t, count_t>;
   CHECK(engines_used(gpu, 8, 4096) == counts{8, 0});
   CHECK(engines_used(gpu, 9, 4096) == counts{0, 9});
-  CHECK(gpu.statistics().launches == 1);
+  CHECK(gpu.statistics().launches == 0);
   CHECK(engines_used(gpu, 1, 32 * mebibyte) == counts{1, 0});
   CHECK(engines_used(gpu, 1, 32 * mebibyte + 1) == counts{0, 1});
   CHECK(engines_used(gpu, 1, 128) == counts{0, 1});

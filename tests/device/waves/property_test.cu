@@ -1,4 +1,9 @@
 // Random programs leave the cells that the sequential program leaves; see random_program.hpp.
+#include <cstdio>
+#include <deque>
+#include <future>
+#include <thread>
+
 #include "../fixture.cuh"
 #include "random_program.hpp"
 
@@ -103,6 +108,19 @@ __device__ __noinline__ void visit(cdp::context ctx, std::size_t number) {
   }
 }
 
+void require_as_modelled(cdp::executor& gpu, const model& expected) {
+  std::vector<cell> given(expected.cells.size());
+  std::copy_n(expected.cells.begin(), model::given_cells, given.begin());
+  const device_array<cell> cells(given);
+  const device_array<task> tasks(expected.tasks);
+  const device_array<call> calls(expected.calls);
+
+  gpu.with_input(tables{tasks.data(), calls.data(), cells.data()})
+      .run(expected.root.count, body<0>{expected.root.first, {}});
+  gpu.wait();
+  cells.require_equals(expected.cells);
+}
+
 }  // namespace
 
 TEST_CASE_METHOD(in_both_modes, "random programs behave as the sequential program") {
@@ -110,17 +128,8 @@ TEST_CASE_METHOD(in_both_modes, "random programs behave as the sequential progra
   const std::size_t seeds = sized(200, 3, 20);
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     CAPTURE(strict, seed);
-    const model expected(seed, 80);
-    std::vector<cell> given(expected.cells.size());
-    std::copy_n(expected.cells.begin(), model::given_cells, given.begin());
-    const device_array<cell> cells(given);
-    const device_array<task> tasks(expected.tasks);
-    const device_array<call> calls(expected.calls);
-
-    gpu.with_input(tables{tasks.data(), calls.data(), cells.data()})
-        .run(expected.root.count, body<0>{expected.root.first, {}});
-    gpu.wait();
-    cells.require_equals(expected.cells);
+    const model expected(seed, 80, sized(67584, 8192));
+    require_as_modelled(gpu, expected);
 
     // By default, a wave whose tasks all ran in their callers' warps is saved.
     const cdp::run_statistics run = gpu.statistics();
@@ -131,8 +140,35 @@ TEST_CASE_METHOD(in_both_modes, "random programs behave as the sequential progra
     seen.kernel_copies += run.kernel_copies;
   }
   // The programs must have taken every path.
-  CHECK(seen.waves > seen.resident_waves + 20 * seeds);
+  CHECK(seen.waves > seen.resident_waves + 10 * seeds);
   CHECK((strict ? seen.resident_waves == 0 : seen.resident_waves > 5 * seeds));
   CHECK(seen.runtime_copies > 0);
   CHECK(seen.kernel_copies > 0);
+}
+
+// For `toolchain/run soak`.
+TEST_CASE_METHOD(with_gpu, "a billion random tasks behave as the sequential program", "[.soak]") {
+  constexpr count_t least_tasks = 1000000000;
+  const std::uint64_t first_seed = Catch::getSeed();
+  std::uint64_t next_seed = first_seed;
+  std::deque<std::future<model>> coming;
+  count_t programs = 0;
+  cdp::run_statistics seen;
+  while (seen.items < least_tasks) {
+    while (coming.size() <= std::thread::hardware_concurrency()) {
+      coming.push_back(std::async(std::launch::async, [seed = next_seed++] {
+        return model(seed, 200, seed % 8 == 0 ? ~0U : 300000);
+      }));
+    }
+    const std::uint64_t seed = first_seed + programs++;
+    CAPTURE(seed);
+    require_as_modelled(gpu, coming.front().get());
+    coming.pop_front();
+    const cdp::run_statistics run = gpu.statistics();
+    seen.items += run.items;
+    seen.waves += run.waves;
+    seen.resident_waves += run.resident_waves;
+  }
+  std::printf("%llu programs, %llu tasks and %llu waves, %llu of them in the crew, were right.\n",
+              programs, count_t{seen.items}, count_t{seen.waves}, count_t{seen.resident_waves});
 }

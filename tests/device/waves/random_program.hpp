@@ -62,7 +62,9 @@ class model {
   call root{};
   unsigned waves = 0;
 
-  model(std::uint64_t seed, unsigned most_waves) : seed_(seed), most_waves_(most_waves) {
+  /// Calls have up to about `widest` items.
+  model(std::uint64_t seed, unsigned most_waves, unsigned widest)
+      : seed_(seed), most_waves_(most_waves), widest_(widest) {
     add_cells(given_cells);
     for (cell& value : cells) value = next();
     promised_.push_back({0, given_cells});
@@ -77,7 +79,7 @@ class model {
     unsigned count;
   };
 
-  /// What one wave's calls may be. Narrow ones of one kind make resident and chained waves.
+  /// What one wave's calls may be. Few calls are direct, and many of one kind make turns.
   struct mood {
     std::vector<kind> kinds;
     unsigned join_percent;
@@ -107,18 +109,23 @@ class model {
   mood any_mood() {
     const unsigned calls_made = 1 + below(below(4) == 0 ? 100 : 4);
     const unsigned choice = below(10);
-    if (choice < 4) return {{kind::first_body}, 50 * below(3), calls_made};
+    if (choice < 4) {
+      return {{below(3) == 0 ? kind::second_body : kind::first_body}, 50 * below(3), calls_made};
+    }
     if (choice < 8) return {{static_cast<kind>(below(10)), kind::plain_kernel}, 30, 2 + below(3)};
     mood wild{{}, 40, calls_made * 2};
     for (unsigned what = 0; what < 10; ++what) wild.kinds.push_back(static_cast<kind>(what));
     return wild;
   }
 
-  /// Mostly small, and otherwise about a threshold: of the warp, of tiles, or of resident waves.
+  /// Mostly small, and otherwise about a threshold: of the warp, of tiles, of turns, or of the
+  /// rounds that the crew takes on the simulator and on 132 multiprocessors.
   unsigned any_count(unsigned calls_in_wave) {
-    constexpr unsigned thresholds[] = {8, 32, 256, 1024, 2048, 8192};
+    constexpr unsigned thresholds[] = {8,    32,    256,   1024,   1536,   2048,
+                                       8192, 33792, 67584, 300000, 2162688};
     if (below(calls_in_wave + 3) != 0) return 1 + below(6);
-    return thresholds[below(6)] - 2 + below(5);
+    const auto* end = std::upper_bound(std::begin(thresholds), std::end(thresholds), widest_);
+    return thresholds[below(end - thresholds)] - 2 + below(5);
   }
 
   void plan_task(unsigned number) {
@@ -230,6 +237,7 @@ class model {
   std::uint64_t seed_;
   std::uint64_t drawn_ = 0;
   unsigned most_waves_;
+  unsigned widest_;
   std::vector<range> promised_;
   std::vector<range> for_continuations_;
 };

@@ -1,4 +1,4 @@
-// Loops of waves, inside the resident kernel and across its edges.
+// Loops of waves, inside the crew and across its edges.
 #include "../fixture.cuh"
 
 namespace {
@@ -11,7 +11,7 @@ struct count_up {
   }
 };
 
-constexpr unsigned ring = 30000;
+constexpr unsigned ring = is_simulated ? 30000 : 300000;
 
 struct relay_plan {
   const unsigned* widths;  // Of each turn, ending with 0.
@@ -59,6 +59,7 @@ struct interrupted {
 /// Keeps far more values alive than a full block has registers for.
 struct heavy {
   static constexpr unsigned values = 160;
+  static constexpr unsigned width = 1500;
   unsigned* cells;
   unsigned turns_left;
 
@@ -75,7 +76,7 @@ struct heavy {
 
   __device__ void operator()(cdp::context ctx, std::size_t i) const {
     cells[i * values] = churn(cells + i * values);
-    if (i == 0 && turns_left > 1) ctx.then(2000, heavy{cells, turns_left - 1});
+    if (i == 0 && turns_left > 1) ctx.then(width, heavy{cells, turns_left - 1});
   }
 };
 
@@ -94,7 +95,7 @@ TEST_CASE_METHOD(with_gpu, "a loop of a million turns runs in constant workspace
   const cdp::run_statistics long_loop = run_turns(many);
   CHECK(long_loop.waves == many - 1);
   CHECK(long_loop.resident_waves == many - 1);
-  CHECK(long_loop.launches == 1);
+  CHECK(long_loop.launches == 0);
   CHECK(long_loop.peak_workspace_bytes == short_loop.peak_workspace_bytes);
 }
 
@@ -132,14 +133,14 @@ TEST_CASE_METHOD(with_gpu, "a resident loop waits for forks of another type") {
   gpu.wait();
   marks.require_all(10);
   wrong.require_all(0);
-  CHECK(gpu.statistics().launches == 20);
+  CHECK(gpu.statistics().launches == 0);
 }
 
 TEST_CASE_METHOD(with_gpu, "a body that needs many registers stays resident") {
-  std::vector<unsigned> expected(std::size_t{2000} * heavy::values);
+  std::vector<unsigned> expected(std::size_t{heavy::width} * heavy::values);
   for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = i;
   const device_array<unsigned> cells(expected);
-  gpu.run(2000, heavy{cells.data(), 4});
+  gpu.run(heavy::width, heavy{cells.data(), 4});
   gpu.wait();
   for (int turn = 0; turn < 4; ++turn) {
     for (std::size_t i = 0; i < expected.size(); i += heavy::values) {

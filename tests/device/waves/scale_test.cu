@@ -67,7 +67,7 @@ TEST_CASE_METHOD(with_gpu, "ten million tasks take ten times the workspace of on
     gpu.run(count, one_task_each{marks.data()});
     gpu.wait();
     marks.require_all(1);
-    CHECK(gpu.statistics().launches == 2);
+    CHECK(gpu.statistics().launches <= 2);
     peaks.push_back(gpu.statistics().peak_workspace_bytes);
   }
   CHECK(peaks[1] <= 10 * peaks[0]);

@@ -1,7 +1,8 @@
-// A slice of a GPU that cannot host the resident kernel's cluster. A green context is one.
+// A slice of a GPU with room for few of the crew's blocks. A green context is one.
 #include <cuda.h>
 
 #include "../fixture.cuh"
+#include "phases.cuh"
 
 #if CUDA_VERSION >= 12050
 namespace {
@@ -41,27 +42,19 @@ class slice {
   cudaStream_t stream_ = nullptr;
 };
 
-struct small_loop {
-  unsigned* counts;
-  __device__ void operator()(cdp::context ctx, std::size_t i) const {
-    if (++counts[i] < 50 && i == 0) ctx.then(100, *this);
-  }
-};
-
 }  // namespace
 
-TEST_CASE_METHOD(gpu_required, "a loop of small waves runs where no cluster fits", "[.alone]") {
-  int has_clusters = 0;
-  cdp::check(cudaDeviceGetAttribute(&has_clusters, cudaDevAttrClusterLaunch,
-                                    cdp::detail::current_device()));
-  const device_array<unsigned> counts(100);
+TEST_CASE_METHOD(gpu_required, "loops of every phase run on a slice of the GPU", "[.alone]") {
   const slice few;
   cdp::executor_options options;
   options.stream = few.stream();
   cdp::executor gpu(options);
-  gpu.run(100, small_loop{counts.data()});
-  gpu.wait();
-  counts.require_all(50);
-  CHECK((gpu.statistics().resident_waves == 0) == (has_clusters != 0));
+  for (const phases::phase each : phases::all) {
+    CAPTURE(each);
+    const device_array<count_t> items(1);
+    const count_t expected = phases::start(gpu, {items.data(), each, 50});
+    gpu.wait();
+    items.require_all(expected);
+  }
 }
 #endif

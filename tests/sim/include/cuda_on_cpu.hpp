@@ -157,8 +157,8 @@ cudaError_t cudaMemcpyFromSymbol(void* to, T& symbol, std::size_t bytes) {
 #define __CUDACC__
 #define __CUDACC_RDC__
 #define __CUDA_ARCH__ 900
+#include <cdp/detail/scheduler/crew.cuh>
 #include <cdp/detail/scheduler/root.cuh>
-#include <cdp/detail/scheduler/scheduler.cuh>
 #include <cdp/device.cuh>
 #undef __CUDA_ARCH__
 #undef __CUDACC__

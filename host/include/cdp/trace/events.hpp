@@ -10,13 +10,13 @@ namespace cdp {
 /// What ran a child. Later releases may add values.
 enum class trace_engine : std::uint8_t {
   root,          ///< The kernel that the host launched.
-  wide,          ///< A grid that shared out the items of a queue of bodies.
-  resident,      ///< One turn of a resident block or cluster.
+  wide,          ///< Bodies: a grid of their own, or over 8192 items in the crew.
+  resident,      ///< Bodies: up to 8192 items in the crew.
   blocks,        ///< A grid with a block for each item.
   launch,        ///< A user's kernel.
   stream,        ///< The function of `with_stream` or `run_cub`, and all that it launched.
-  reduction,     ///< A grid that ran a queue of reductions.
-  kernel_copy,   ///< A grid that made a queue of copies or fills.
+  reduction,     ///< Reductions, in a grid or the crew.
+  kernel_copy,   ///< Copies or fills, in a grid or the crew.
   runtime_copy,  ///< One copy or fill by the device runtime.
 };
 
@@ -53,7 +53,7 @@ struct trace_site {
 struct trace_child : trace_span {
   std::size_t site = 0;  ///< In `trace::sites`.
   trace_engine engine = trace_engine::root;
-  bool is_launch = false;  ///< Not so for a root, a runtime copy or a resident kernel's later turn.
+  bool is_launch = false;   ///< Not so for a root, a runtime copy or what the crew ran.
   std::uint64_t calls = 0;  ///< Of the verb.
   std::uint64_t items = 0;  ///< Of loops, block tasks and reductions; a user's kernel's blocks.
   std::uint64_t bytes = 0;  ///< Of copies and fills.
@@ -67,12 +67,20 @@ struct trace_wave : trace_span {
   bool is_continuation = false;
   std::uint64_t warp_copies = 0;  ///< Copies and fills that its tasks made at once, with no child.
   std::vector<trace_child> children;
+
+  /// Whether the crew ran all of it, with no launch.
+  [[nodiscard]] bool is_resident() const {
+    for (const trace_child& child : children) {
+      if (child.is_launch || child.engine == trace_engine::runtime_copy) return false;
+    }
+    return number != 0;
+  }
 };
 
 struct trace {
   std::vector<trace_site> sites;
   std::vector<trace_wave> waves;       ///< In the order that they ran.
-  std::vector<trace_span> scheduling;  ///< Each pass of the scheduler.
+  std::vector<trace_span> scheduling;  ///< The scheduler's time after each wave or batch.
   /// Children and passes of the scheduler that came after the buffer was full.
   std::uint64_t dropped = 0;
 };
@@ -93,10 +101,10 @@ inline trace_totals totals_of(const trace& recorded) {
   for (const trace_wave& wave : recorded.waves) {
     ++(wave.number == 0 ? totals.runs : totals.waves);
     totals.kernel_copies += wave.warp_copies;
+    if (wave.is_resident()) ++totals.resident_waves;
     for (const trace_child& child : wave.children) {
       const trace_engine engine = child.engine;
       if (child.is_launch) ++totals.launches;
-      if (engine == trace_engine::resident) ++totals.resident_waves;
       if (engine == trace_engine::runtime_copy) ++totals.runtime_copies;
       if (engine == trace_engine::kernel_copy) totals.kernel_copies += child.calls;
       if (engine == trace_engine::wide || engine == trace_engine::resident ||

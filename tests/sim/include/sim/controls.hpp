@@ -13,7 +13,11 @@ void keep_warps_whole();
 /// For a test that races on purpose.
 void allow_races();
 
-/// Also withdraws the two requests above.
+/// At most `most_resident` blocks then run together, and one that could start waits for about
+/// `delay` turns of the others.
+void ration_blocks(std::size_t most_resident, unsigned delay);
+
+/// Also withdraws the requests above.
 void start_from_seed(std::uint64_t seed);
 
 /// Since `start_from_seed`.

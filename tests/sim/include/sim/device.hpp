@@ -35,8 +35,9 @@ unsigned active_mask();
 /// Returns how many threads voted true.
 int block_barrier(bool vote);
 
-/// Unless it `orders_memory`, it only waits.
-void cluster_barrier(bool orders_memory);
+/// The two halves of `fence`.
+void acquire();
+void release();
 
 void fence();
 
@@ -69,7 +70,7 @@ struct signature {
   void (*pack)(char* parameters, void** arguments);
 };
 
-const void* register_kernel(const void* kernel, const signature& types, bool is_cluster);
+const void* register_kernel(const void* kernel, const signature& types);
 
 void* parameter_buffer(const void* kernel, dim3 grid, dim3 block, std::size_t shared_bytes);
 cudaError_t launch_from_device(void* buffer, cudaStream_t stream);

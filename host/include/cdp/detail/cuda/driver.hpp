@@ -39,8 +39,10 @@ struct driver_calls {
   shared_library::function<PFN_cuMemGetInfo_v3020> memory_info{load_driver(), "cuMemGetInfo_v2"};
 };
 
-CDP_DETAIL_COLD inline const driver_calls& driver() {
-  static const driver_calls calls{};
+CDP_DETAIL_COLD inline driver_calls load_driver_calls() { return driver_calls{}; }
+
+CDP_DETAIL_APART inline const driver_calls& driver() {
+  static const driver_calls calls = load_driver_calls();
   return calls;
 }
 

@@ -34,21 +34,6 @@ static cudaError_t launch_from_host(void (*kernel)(Parameters...), const shape& 
   return status;
 }
 
-/// False only if the GPU has clusters, and `stream` cannot host one of `blocks` blocks of `kernel`,
-/// as on a small slice of a GPU. Static, as the above is.
-template <class = void>
-static bool fits_cluster(unsigned blocks, const void* kernel, unsigned threads,
-                         cudaStream_t stream) {
-  int has_clusters = 0;
-  ignore(cudaDeviceGetAttribute(&has_clusters, cudaDevAttrClusterLaunch, current_device()));
-  if (has_clusters == 0) return true;
-  const cudaLaunchConfig_t launch{blocks, threads, 0, stream, nullptr, 0};
-  int most = 0;
-  const cudaError_t status = cudaOccupancyMaxPotentialClusterSize(&most, kernel, &launch);
-  ignore(status);  // The run's own launches will report whatever is wrong.
-  return status != cudaSuccess || most >= static_cast<int>(blocks);
-}
-
 /// For a launch that began on an idle GPU, and was waited for.
 [[noreturn]] CDP_DETAIL_COLD inline void throw_culprit(cudaError_t status, const char* call,
                                                        source_location where) {

@@ -47,7 +47,7 @@ static_assert(sizeof(std::atomic<unsigned>) == sizeof(unsigned) &&
 
 class run_channel {
  public:
-  run_channel(const executor_options& options, source_location where)
+  CDP_DETAIL_COLD run_channel(const executor_options& options, source_location where)
       : workspace_(options, where), trace_(options, where), layout_(workspace_.plan()) {
     const auto need = [where](cudaError_t status) { require_for_executor(status, where); };
     need(cudaHostAlloc(pinned_.out(), sizeof(mailbox), cudaHostAllocMapped));
@@ -77,7 +77,7 @@ class run_channel {
 
   /// Waits, because a run in flight still uses the memory. A fault cannot be thrown from here, but
   /// it must not pass in silence either, unless it is one that the caller asked for.
-  ~run_channel() {
+  CDP_DETAIL_COLD ~run_channel() {
     const device_scope scope(device(), std::nothrow);
     try {
       const cudaError_t status = await_runs();
@@ -101,6 +101,9 @@ class run_channel {
 
   /// Of the run that has begun.
   [[nodiscard]] bool is_capturing() const { return is_capturing_; }
+
+  /// Each source file has a crew of its own. Whether the last run had another than `kernel`.
+  bool is_new_crew(const void* kernel) { return std::exchange(crew_, kernel) != kernel; }
 
   /// Makes `stream` ready for a run's first kernel, and says whether that must be
   /// `reset_workspace`. `end_run` must follow, even if a launch fails.
@@ -283,6 +286,7 @@ class run_channel {
   std::unique_ptr<cancel_signal> cancel_;
   capture_watch capture_;
   cudaStream_t stream_ = nullptr;
+  const void* crew_ = nullptr;
   bool must_reset_ = false;
   bool is_capturing_ = false;
   bool is_synchronous_ = false;

@@ -1,6 +1,8 @@
 // NVTX ranges around host calls. They cost a test of a null pointer unless a profiler is attached.
 #pragma once
 
+#include <cdp/detail/support/cold.hpp>
+
 // Not on Windows, where NVTX would bring <windows.h> and its macros into users' code. Not for the
 // device either, for the time to compile.
 #if __has_include(<nvtx3/nvToolsExt.h>) && !defined(NVTX_DISABLE) && !defined(_WIN32) && \
@@ -8,14 +10,17 @@
 #define CDP_DETAIL_HAS_NVTX 1
 // CUDA 12 also has NVTX 2, with the same calls. The two clash, so whichever comes first serves.
 #if !defined(NVTOOLSEXT_H_)
+// It runs once, and optimising it would take a tenth of the time to compile a small file.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" CDP_DETAIL_COLD __attribute__((visibility("hidden"))) void
+nvtxSetInitFunctionsToNoops_v3(int);
+// NOLINTEND(readability-identifier-naming)
 #include <nvtx3/nvToolsExt.h>
 #define NVTOOLSEXT_H_
 #endif
 #else
 #define CDP_DETAIL_HAS_NVTX 0
 #endif
-
-#include <cdp/detail/support/cold.hpp>
 
 namespace cdp::detail {
 

@@ -13,10 +13,7 @@ namespace cdp::detail {
 constexpr std::uint64_t many_waves = 32;
 constexpr std::uint64_t many_launches = 256;
 
-inline bool is_scheduled(const trace_wave& wave) {
-  return wave.number != 0 && !wave.children.empty() &&
-         (wave.children.back().engine != trace_engine::resident || wave.children.back().is_launch);
-}
+inline bool is_scheduled(const trace_wave& wave) { return wave.number != 0 && !wave.is_resident(); }
 
 /// What a wave costs to start in this trace: the median time from one's end to a scheduled one's
 /// start.
@@ -79,19 +76,19 @@ class trace_adviser {
     std::vector<std::string> found;
     if (is_many(mixed_.total, many_waves)) {
       const auto [one, other] = mixed_.commonest();
-      found.push_back(
-          "Mixed body types: " + std::to_string(mixed_.total) +
-          " narrow waves could not stay resident, because the type changed, most often between " +
-          call(one) + " and " + call(other) +
-          ". Merge the two bodies into one type, with a member that says which to do.");
+      found.push_back("Mixed body types: " + std::to_string(mixed_.total) +
+                      " narrow waves could not stay resident, because they had many types, most "
+                      "often between " +
+                      call(one) + " and " + call(other) +
+                      ". Merge bodies into one type, with a member that says which to do.");
     }
     if (is_many(tiny_.total, many_waves)) {
       found.push_back(
           "Many tiny waves: " + std::to_string(tiny_.total) + " waves did less work than the " +
           std::to_string((wave_cost_ns_ + 500) / 1000) +
           " us that the scheduler took to start one, most often from " + call(tiny_.commonest()) +
-          ". Do more in each wave, or make the loop one body that takes a context, "
-          "which stays resident. A loop of fixed steps belongs in a CUDA graph.");
+          ". Do more in each wave, or use spawn in place of block tasks and kernels: the crew runs "
+          "bodies with no launch.");
     }
     if (is_many(launches_.total, many_launches)) {
       found.push_back("Raw launches in bulk: " + std::to_string(launches_.total) +

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cdp/detail/state/crew_state.hpp>
 #include <cdp/detail/state/trace_log.hpp>
 #include <cdp/detail/support/verb_names.hpp>
 #include <cdp/trace/events.hpp>
@@ -32,11 +33,11 @@ inline std::string type_in_signature(const std::string& signature) {
   return type;
 }
 
-inline trace_engine engine_of(traced_kind kind) {
-  switch (kind) {
-    case traced_kind::wide: return trace_engine::wide;
-    case traced_kind::resident:
-    case traced_kind::resident_turn: return trace_engine::resident;
+inline trace_engine engine_of(const trace_record& record) {
+  switch (record.kind) {
+    case traced_kind::wide:
+      return record.in_crew && record.items <= max_narrow_items ? trace_engine::resident
+                                                                : trace_engine::wide;
     case traced_kind::blocks: return trace_engine::blocks;
     case traced_kind::launch: return trace_engine::launch;
     case traced_kind::stream: return trace_engine::stream;
@@ -51,20 +52,15 @@ inline trace_engine engine_of(traced_kind kind) {
 /// outlive it.
 class trace_decoder {
  public:
-  void add(trace_record record) {
+  void add(const trace_record& record) {
     if (result_.waves.empty()) origin_ = record.start;
     if (record.kind == traced_kind::scheduler) {
       add_scheduler(record);
       return;
     }
-    if (record.kind == traced_kind::resident_turn) {
-      record.wave = last_.wave + 1;
-      record.base = last_.base;
-      record.body = last_.body;
-    }
-    if (record.kind == traced_kind::root || record.wave != last_.wave) open_wave(record);
+    if (record.kind == traced_kind::root || record.wave != last_wave_) open_wave(record);
     add_child(record);
-    last_ = record;
+    last_wave_ = record.wave;
   }
 
   trace finish(u64 dropped) && {
@@ -126,13 +122,12 @@ class trace_decoder {
     const traced_kind kind = record.kind;
     const bool is_copy = kind == traced_kind::kernel_copy || kind == traced_kind::runtime_copy;
     trace_child child;
-    // A tail launch is issued long before it can start.
     child.start_ns = (std::max)(time_of(record.start), earliest_start_);
     child.end_ns = std::max<u64>(time_of(record.end), child.start_ns);
     child.site = site_of(record, is_copy ? nullptr : record.body);
-    child.engine = engine_of(kind);
-    child.is_launch = kind != traced_kind::root && kind != traced_kind::resident_turn &&
-                      kind != traced_kind::runtime_copy;
+    child.engine = engine_of(record);
+    child.is_launch =
+        kind != traced_kind::root && !record.in_crew && kind != traced_kind::runtime_copy;
     child.calls = record.calls;
     (is_copy ? child.bytes : child.items) = record.items;
 
@@ -153,7 +148,7 @@ class trace_decoder {
   }
 
   trace result_;
-  trace_record last_{};
+  u64 last_wave_ = 0;
   u64 origin_ = 0;
   u64 earliest_start_ = 0;
   u64 warp_copies_ = 0;

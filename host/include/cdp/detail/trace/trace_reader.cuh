@@ -24,7 +24,7 @@ void for_each_device_string(std::vector<trace_record>& records, const Visit& vis
   for (trace_record& record : records) {
     if (record.kind == traced_kind::root || record.kind == traced_kind::scheduler) continue;
     visit(record.file);
-    if (record.kind != traced_kind::resident_turn && record.body != nullptr) visit(record.body);
+    if (record.body != nullptr) visit(record.body);
   }
 }
 

@@ -10,11 +10,4 @@ __host__ __device__ __forceinline__ const void* kernel_address(void (*kernel)(Pa
   return reinterpret_cast<const void*>(kernel);
 }
 
-/// For one whose grid is a single cluster, where it is built for sm_90 or later.
-template <class... Parameters>
-__host__ __device__ __forceinline__ const void* cluster_kernel_address(
-    void (*kernel)(Parameters...)) {
-  return kernel_address(kernel);
-}
-
 }  // namespace cdp::detail

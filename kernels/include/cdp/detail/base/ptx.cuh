@@ -4,18 +4,7 @@
 
 #include <cdp/detail/base/integers.hpp>
 
-// By the macro, not by the device: code built for sm_80 also runs on later GPUs.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-#define CDP_DETAIL_HAS_CLUSTERS 1
-#define CDP_DETAIL_CLUSTER_OF(blocks) __cluster_dims__(blocks, 1, 1)
-#else
-#define CDP_DETAIL_HAS_CLUSTERS 0
-#define CDP_DETAIL_CLUSTER_OF(blocks)
-#endif
-
 namespace cdp::detail {
-
-constexpr bool has_clusters = CDP_DETAIL_HAS_CLUSTERS != 0;
 
 /// With -G, padding holds whatever was on the stack.
 #if defined(__CUDACC_DEBUG__)
@@ -38,14 +27,30 @@ __device__ __forceinline__ u64 gpu_clock() {
   return now;
 }
 
-/// For the threads of a cluster, or of a block before sm_90. Also makes every thread's earlier
-/// writes visible to all the others.
-__device__ __forceinline__ void cluster_barrier() {
-#if CDP_DETAIL_HAS_CLUSTERS
-  asm volatile("barrier.cluster.arrive.release;\n\tbarrier.cluster.wait.acquire;" ::: "memory");
-#else
-  __syncthreads();
-#endif
+/// The block's dynamic shared memory, for a whole warp. Without the shuffle, ptxas reads a special
+/// register to compute the address again at each use.
+__device__ __forceinline__ void* dynamic_shared_memory() {
+  extern __shared__ uint4 cdp_dynamic_shared[];
+  const auto offset = static_cast<unsigned>(__cvta_generic_to_shared(cdp_dynamic_shared));
+  return __cvta_shared_to_generic(__shfl_sync(~0U, offset, 0));
+}
+
+// These tell the compiler which memory a pointer is to, which makes each access through the result
+// cheaper. The `asm` keeps it from cancelling the two casts. With
+// `__builtin_assume(__isShared(pointer))`, nvcc 13.0 may drop the code that follows.
+
+template <class T>
+__device__ __forceinline__ T* in_shared(T* pointer) {
+  auto offset = static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+  asm("" : "+r"(offset));
+  return static_cast<T*>(__cvta_shared_to_generic(offset));
+}
+
+template <class T>
+__device__ __forceinline__ T* in_global(T* pointer) {
+  u64 address = __cvta_generic_to_global(pointer);
+  asm("" : "+l"(address));
+  return static_cast<T*>(__cvta_global_to_generic(address));
 }
 
 /// It releases barriers, but publishes nothing.
@@ -78,6 +83,28 @@ __device__ __forceinline__ void store_fresh(T* address, std::common_type_t<T> va
   *static_cast<volatile T*>(address) = value;
 }
 
+/// As `load_fresh`. What its writer had released is then visible to the caller.
+__device__ __forceinline__ u64 load_acquire(const u64* address) {
+  u64 value = 0;
+  asm volatile("ld.acquire.gpu.global.u64 %0, [%1];"
+               : "=l"(value)
+               : "l"(__cvta_generic_to_global(address))
+               : "memory");
+  return value;
+}
+
+/// The caller's later `store_fresh` and atomics release all that it has written or seen so far. It
+/// is cheaper than `fence_gpu`.
+__device__ __forceinline__ void fence_release() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+
+/// With a generic address, it would wait for an answer.
+__device__ __forceinline__ void add_release(u64* total, u64 amount) {
+  asm volatile("red.release.gpu.global.add.u64 [%0], %1;"
+               :
+               : "l"(__cvta_generic_to_global(total)), "l"(amount)
+               : "memory");
+}
+
 /// For a word of which only the bytes from `begin` up to `end` are used. Others may write the rest
 /// meanwhile.
 template <class T>
@@ -92,6 +119,13 @@ __device__ __forceinline__ void add_without_result(u64* total, u64 amount) {
 }
 
 __device__ __forceinline__ void compiler_barrier() { asm volatile("" ::: "memory"); }
+
+/// Makes the compiler load a value that nothing uses. ptxas sees through an empty `asm`.
+__device__ __forceinline__ void keep_value(unsigned value) {
+  asm volatile("{ .reg .pred p; setp.eq.u32 p, %0, 0x9e3779b1; @p nanosleep.u32 0; }"
+               :
+               : "r"(value));
+}
 
 /// Makes the compiler keep the address, and not all that it is computed from.
 template <class T>
@@ -130,5 +164,3 @@ __device__ __forceinline__ u64 parameters_start(const void* first) {
 }
 
 }  // namespace cdp::detail
-
-#undef CDP_DETAIL_HAS_CLUSTERS

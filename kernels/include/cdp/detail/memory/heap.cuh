@@ -73,7 +73,7 @@ __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, cons
   constexpr u64 too_many = (u64{1} << 44) / sizeof(T);
   run_state* run = site.run;
   // Only the scheduler can note when it is to be released.
-  if (Scratch) leave_resident(site);
+  if (Scratch) call_scheduler(site);
 
   const lane_group group = lane_group::arrived();
   const u64 bytes = round_up(min_of(count, too_many) * sizeof(T), alignment);

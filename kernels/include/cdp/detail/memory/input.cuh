@@ -48,8 +48,7 @@ __device__ __forceinline__ const T& read_input(const task_site& site, const orig
         site, from,
         {run->label.type == 0 ? cause::no_input : cause::wrong_input, sizeof(T), run->label.bytes});
     // There is no value to return, and using a false one could corrupt memory or kill the context.
-    fence_gpu();
-    end_thread();
+    end_faulted_thread(site);
   }
   return *reinterpret_cast<const T*>(run->input);
 }

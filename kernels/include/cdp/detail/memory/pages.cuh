@@ -61,7 +61,7 @@ __device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, uns
     return;
   }
   unsigned* entry = page_table(run, queue) + index;
-  if (load_cached(entry) != unmapped_page) return;  // Kept from an earlier resident turn.
+  if (load_cached(entry) != unmapped_page) return;  // Kept from an earlier turn of the crew.
   atomicMax(&run->queues.open[queue].mapped_pages, index + 1);
   keep_in_register(entry);
   store_fresh(entry, take_page(run));

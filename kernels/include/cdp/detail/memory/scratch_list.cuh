@@ -1,7 +1,7 @@
 // When scratch is released. The scheduler keeps a short list of the ranges in use, measured from
 // the heap's top and in that order, and offers each wave the largest gap between them.
 //
-// A wave's *base* is the number of queues below it on the stack. Its forks, and their
+// A wave's *base* is the number of queues and lists that wait below it. Its forks, and their
 // continuations, have that base or a higher one, so a wave with a lower base starts only once they
 // have all ended.
 #pragma once
@@ -80,18 +80,24 @@ __device__ inline void poison_scratch(run_state* run, const schedule_state& stat
   }
 }
 
-/// Before a wave at `base` starts. Returns whether scratch waits for that wave. For one thread.
-__device__ inline bool release_scratch(run_state* run, schedule_state& state, int base) {
+struct scratch_outlook {
+  bool awaits_wave;  // The one that is about to start.
+  unsigned floor;    // A wave whose base is this or more neither is awaited nor releases any.
+};
+
+/// Before a wave at `base` starts. For one thread.
+__device__ inline scratch_outlook release_scratch(run_state* run, schedule_state& state, int base) {
   unsigned kept = 0;
   unsigned top = 0;
   unsigned gap_begin = 0;
   unsigned gap_end = 0;
-  bool awaited = false;
+  scratch_outlook outlook{false, 0};
 #pragma unroll 1
   for (unsigned i = 0; i < state.scratch_ranges; ++i) {
     const scratch_range range = run->scratch.ranges[i];
     if (is_released(range, base)) continue;
-    awaited = awaited || range.base == base;
+    outlook.awaits_wave = outlook.awaits_wave || range.base == base;
+    outlook.floor = max_of(outlook.floor, static_cast<unsigned>(range.base + 1));
     if (range.begin - top > gap_end - gap_begin) {
       gap_begin = top;
       gap_end = range.begin;
@@ -104,7 +110,7 @@ __device__ inline bool release_scratch(run_state* run, schedule_state& state, in
   state.gap_begin = gap_begin;
   run->heap.gap_next = gap_begin;
   run->scratch.gap_end = gap_end;
-  return awaited;
+  return outlook;
 }
 
 }  // namespace cdp::detail

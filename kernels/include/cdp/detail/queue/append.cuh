@@ -4,6 +4,7 @@
 #include <cdp/detail/memory/pages.cuh>
 #include <cdp/detail/queue/find.cuh>
 #include <cdp/detail/queue/records.cuh>
+#include <cdp/detail/queue/turn_queues.cuh>
 
 namespace cdp::detail {
 
@@ -24,14 +25,20 @@ __device__ __forceinline__ problem append_problem(const run_state* run, cause fa
   return {failure, failure == cause::workspace_full ? run->schedule.stack_size : 0};
 }
 
-/// Reserves a record of `units` units. `stays_resident` picks the resident kernel's queue.
+__device__ __forceinline__ queue_counter& counter_of(const task_site& site, unsigned queue,
+                                                     unsigned turn_type) {
+  return turn_type == no_turn_type ? site.run->queues.open[queue].counter
+                                   : bank_of(site.run, site.turn).counters[turn_type];
+}
+
+/// Reserves a record of `units` units. With a `turn_type`, it is in the turn's queue for that.
 template <unsigned RecordBytes, append_mode Mode = append_mode::plain, class Units>
 __device__ __forceinline__ reservation append(const task_site& site, const queue_type& type,
-                                              Units units, bool stays_resident = false) {
+                                              Units units, unsigned turn_type = no_turn_type) {
   constexpr unsigned records_per_page = page_bytes / RecordBytes;
   run_state* run = site.run;
   const unsigned queue =
-      stays_resident ? resident_queue(site.turn, type.joins) : find_queue(site, type);
+      turn_type == no_turn_type ? find_queue(site, type) : turn_queue(site.turn, turn_type);
 
   reservation result{};
   cause failure = cause::too_many_queues;
@@ -47,7 +54,7 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
         if (missing != 0) add_without_result(&run->queues.missing_items[queue], missing);
       }
       // The missing items are shifted out.
-      return atomicAdd(&run->queues.open[queue].counter.word,
+      return atomicAdd(&counter_of(site, queue, turn_type).word,
                        queue_counter::of(through, group.size()).word);
     })};
     if constexpr (Mode == append_mode::counted) {

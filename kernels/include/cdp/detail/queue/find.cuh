@@ -14,9 +14,13 @@ constexpr unsigned no_queue = ~0U;
 /// compiler from holding all of `type` in registers at once, which would cost every caller.
 __device__ __forceinline__ void store_type(queue_type& stored, const queue_type& type) {
   stored.kernel = type.kernel;
-  stored.resident_kernel = type.resident_kernel;
+  stored.drain = type.drain;
   fence_block();
-  stored.first_call = type.first_call;
+  stored.first_call.file = type.first_call.file;
+  fence_block();
+  stored.first_call.line = type.first_call.line;
+  fence_block();
+  stored.first_call.called = type.first_call.called;
   fence_block();
   constexpr std::size_t rest = offsetof(queue_type, record_bytes);
   memcpy(reinterpret_cast<char*>(&stored) + rest, reinterpret_cast<const char*>(&type) + rest,
@@ -40,7 +44,7 @@ __device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const
 }
 
 __device__ __forceinline__ unsigned find_queue(const task_site& site, const queue_type& type) {
-  leave_resident(site);  // Only the scheduler can start what a keyed queue holds.
+  call_scheduler(site);  // Only the scheduler can start what a keyed queue holds.
   const u64 key = type.key();
   const auto home = static_cast<unsigned>(key * 0x9e3779b97f4a7c15ULL >> (64 - keyed_queue_bits));
   unsigned queue = home;

@@ -54,15 +54,15 @@ __device__ __forceinline__ unsigned record_near(run_state* run, const queue_view
 template <class Body>
 class record_window {
  public:
-  /// Record `first` starts at or before `begin`, and should be near it.
-  __device__ __forceinline__ record_window(run_state* run, const queue_view& queue, unsigned first,
-                                           u64 begin, unsigned length)
-      : run_(run),
-        queue_(queue),
-        begin_(begin),
-        length_(length),
-        first_(first),
-        start_(load_start()) {}
+  __device__ __forceinline__ record_window(run_state* run, const queue_view& queue, u64 begin,
+                                           unsigned length)
+      : run_(run), queue_(queue), begin_(begin), length_(length) {}
+
+  /// Comes before `find`. Record `first` starts at or before `begin`, and should be near it.
+  __device__ __forceinline__ void move_to(unsigned first) {
+    first_ = first;
+    start_ = load_start();
+  }
 
   /// The record that holds one lane's item.
   struct held_record {
@@ -77,8 +77,7 @@ class record_window {
     const lane_group warp = full_warp();
     unsigned begun = __popc(full_warp().ballot(start_ <= at));
     while (warp.from_last(start_) < min_of(at + warp_lanes, length_) - 1) {
-      first_ += begun - 1;
-      start_ = load_start();
+      move_to(first_ + begun - 1);
       begun = __popc(full_warp().ballot(start_ <= at));
     }
     const unsigned starts =
@@ -106,8 +105,8 @@ class record_window {
   queue_view queue_;
   u64 begin_;
   unsigned length_;
-  unsigned first_;
-  unsigned start_;  // Of record `first_ + lane`.
+  unsigned first_ = 0;
+  unsigned start_ = 0;  // Of record `first_ + lane`.
 };
 
 }  // namespace cdp::detail

@@ -8,18 +8,16 @@
 
 namespace cdp::detail {
 
-/// Makes a resident kernel hand back to the scheduler after this turn.
-__device__ inline void leave_resident(const task_site& site) {
-  if (site.resident_type != nullptr) {
-    store_fresh(&site.run->resident.must_leave(site.turn), 1);
-  }
+/// In the crew, makes the leader run the whole scheduler after this wave, and take no short cut.
+__device__ __forceinline__ void call_scheduler(const task_site& site) {
+  if (site.in_crew) store_fresh(&site.desk->needs_scheduler, 1);
 }
 
 /// Stops the run after the current wave. The first fault is the one that the host sees.
 /// Inline, like all of a verb: one real call would take a kernel from 32 registers to 46.
 __device__ __forceinline__ void raise(const task_site& site, const origin& from,
                                       const problem& found) {
-  leave_resident(site);
+  call_scheduler(site);
   run_state* run = site.run;
   if (load_fresh(&run->faulted) != 0 || atomicExch(&run->faulted, 1U) != 0) return;
   mailbox* host = run->layout.host;
@@ -36,12 +34,35 @@ __device__ __forceinline__ void raise(const task_site& site, const origin& from,
   fence_system();
 }
 
+/// After `raise`, for a thread that cannot go on. The crew needs all its threads, so it breaks up.
+[[noreturn]] __device__ __forceinline__ void end_faulted_thread(const task_site& site) {
+  if (site.in_crew && atomicExch(&site.desk->is_broken, 1U) == 0) {
+    store_fresh(&site.run->crew.is_broken, 1);
+    if (site.desk->totals != nullptr) site.run->layout.host->totals = *site.desk->totals;
+  }
+  fence_gpu();
+  end_thread();
+}
+
 /// Raises `found` if it is a problem at all, and says whether it is.
 __device__ __forceinline__ bool raise_any(const task_site& site, const origin& from,
                                           const problem& found) {
   if (found.what == cause::none) return false;
   raise(site, from, found);
   return true;
+}
+
+/// For the scheduler, which has registers to spare, and is compiled with each file that starts a
+/// run.
+template <class = void>
+__device__ __noinline__ void raise_apart(run_state* run, origin from, problem found) {
+  raise({run}, from, found);
+}
+
+__device__ __forceinline__ bool raise_any(run_state* run, const origin& from,
+                                          const problem& found) {
+  if (found.what != cause::none) raise_apart(run, from, found);
+  return found.what != cause::none;
 }
 
 __device__ inline problem as_problem(cudaError_t status) {

@@ -14,7 +14,9 @@ constexpr u64 items_per_round_block = 4096;
 
 __device__ inline void size_wide_drain(const child_request& request, child_plan& plan) {
   const u64 items = request.queue.padded_items();
-  const u64 resident = u64{request.layout.multiprocessors} * blocks_per_multiprocessor;
+  // A block that had to wait for the leader's place would be a round of its own.
+  const unsigned taken = request.settings.is_awaited && request.layout.multiprocessors > 1 ? 1 : 0;
+  const u64 resident = u64{request.layout.multiprocessors - taken} * blocks_per_multiprocessor;
   const u64 rounds = min_of(items / (resident * items_per_round_block) + 1, max_rounds);
   const u64 even = round_up((items - 1) / (resident * rounds) + 1, wide_threads);
   const u64 least = round_up(items / max_grid_blocks + 1, wide_threads);
@@ -37,16 +39,17 @@ __device__ inline void copy_parameters(void* buffer, const void* parameters, uns
   }
 }
 
-/// False after a fault. `traced` may be null.
-__device__ inline bool issue(const child_request& request, cudaStream_t stream,
-                             trace_record* traced) {
+/// False after a fault. `traced` may be null. It calls `before_launch(blocks)` at the last moment.
+template <class Notify>
+__device__ __forceinline__ bool issue(const child_request& request, cudaStream_t stream,
+                                      trace_record* traced, const Notify& before_launch) {
   const workspace_layout& layout = request.layout;
   const closed_queue& queue = request.queue;
   const queue_view view{layout.stack_pages + queue.first_page, queue.counter,
                         queue.type.unit_shift()};
   child_plan plan{stream,
                   {queue.type.kernel, 1, 1, 0},
-                  {request.run, view, traced, 0, {}, 0, request.settings.last_turn, 0, layout.mode},
+                  {request.run, view, traced, 0, {}, 0, layout.mode, request.settings.is_awaited},
                   queue.type.first_call,
                   0,
                   nullptr,
@@ -61,12 +64,13 @@ __device__ inline bool issue(const child_request& request, cudaStream_t stream,
       } else {
         *static_cast<drain_parameters*>(buffer) = plan.drain;
       }
+      before_launch(plan.child.grid.x);
     });
     found = plan.needs_opt_in && status != cudaSuccess && !may_mean_full_pool(status)
                 ? problem{cause::too_much_shared, plan.child.shared_bytes}
                 : as_problem(status);
   }
-  return !raise_any({request.run}, plan.call, found);
+  return !raise_any(request.run, plan.call, found);
 }
 
 }  // namespace cdp::detail

@@ -17,9 +17,9 @@ __device__ inline overlap_note& note_at(run_state* run, const closed_queue& queu
 
 __device__ inline void raise_overlap(run_state* run, const overlap_note& own,
                                      const overlap_note& writer) {
-  raise({run}, own.from,
-        {cause::copies_overlap, own.written ? destination_operand : source_operand,
-         static_cast<u64>(writer.from.line)});
+  raise_apart(run, own.from,
+              {cause::copies_overlap, own.written ? destination_operand : source_operand,
+               static_cast<u64>(writer.from.line)});
 }
 
 /// Walks down from `link` to where the row in `slot` belongs, and puts a written one there.

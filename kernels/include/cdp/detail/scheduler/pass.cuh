@@ -1,4 +1,4 @@
-// A *pass* is one launch of the scheduler. This is what its threads share.
+// A *pass* is one launch of the crew. This is the shared memory of each of its blocks.
 #pragma once
 
 #include <cdp/detail/scheduler/wave_stack.cuh>
@@ -6,11 +6,34 @@
 
 namespace cdp::detail {
 
-static_assert(batch_slots <= scheduler_threads, "each launch is issued by its own thread");
+static_assert(batch_slots <= crew_threads - 2 * warp_lanes, "each launch has a thread of its own");
+
+/// What a block does next. Its first warp decides.
+enum class next_step : std::uint8_t {
+  run,       // The desk's order.
+  schedule,  // The leader alone has these:
+  stop,      // the crew is broken.
+  leave,     // The leader then hands over to another pass.
+};
 
 struct scheduler_pass {
+  crew_desk desk;
+  next_step step;
+  unsigned last_post;  // That a worker has seen.
+
+  // The rest is the leader's.
+  leader_state leader;
   workspace_layout layout;
   schedule_state state;
+  u64 start;
+  u64 next_poll;  // For a cancel.
+  bool has_worked;
+  bool has_order;  // That has not been collected.
+  bool is_dismissed;
+  unsigned last_turn;
+  u64 turn_items;
+  unsigned slots_used;  // Of the launch pool.
+
   settled_heap heap;
   closed_queue wave[open_queues];  // The top of the stack, which may reach below the running wave.
   push_tally tally;
@@ -20,10 +43,54 @@ struct scheduler_pass {
   trace_record* traced;  // The scheduler's own.
   u64 batch_begin;
   unsigned overlap_root;
+  unsigned page;
   bool faulted;
   bool cancelled;
   bool ends_run;
-  bool chains;
+  bool chains;        // The next wave follows in this batch's stream, with no wait.
+  unsigned chained;   // Waves that the running one follows in that way.
+  end_signal signal;  // Of a batch that is awaited,
+  unsigned reports_due;
+
+  /// The number of queues and lists that wait below the running wave.
+  [[nodiscard]] __device__ unsigned base() const {
+    return state.stack_size - state.wave_queues + leader.stack.lists;
+  }
+
+  /// One of the running wave's calls, for a fault to name.
+  [[nodiscard]] __device__ const origin& any_call() const {
+    return leader.wave.slices != 0 ? desk.order.first_job()->from
+                                   : layout.stack[state.stack_size - 1].type.first_call;
+  }
 };
+
+/// After this long, a pass hands over to another, so that other kernels can have the GPU.
+constexpr u64 tenure_ns = 10'000'000;
+
+/// Asking the host takes as long as a narrow wave or two.
+constexpr u64 poll_interval_ns = 500'000;
+
+/// For one thread: not 0 after a cancel.
+__device__ __forceinline__ unsigned ask_for_cancel(scheduler_pass& pass, u64 now) {
+  pass.next_poll = now + poll_interval_ns;
+  return load_fresh(&pass.layout.host->cancelled);
+}
+
+/// The same, but 0 if it is too soon to ask again.
+__device__ __forceinline__ unsigned poll_for_cancel(scheduler_pass& pass, u64 now) {
+  return now < pass.next_poll ? 0 : ask_for_cancel(pass, now);
+}
+
+/// For the whole block. `T` is a whole number of quads, and aligned for them.
+template <class T>
+__device__ __forceinline__ void copy_by_block(T& to, const T& from) {
+  static_assert(alignof(T) % sizeof(uint4) == 0);
+#pragma unroll
+  for (unsigned first = 0; first < quads_of<T>; first += crew_threads) {
+    const unsigned i = first + threadIdx.x;
+    if (i >= quads_of<T>) return;
+    reinterpret_cast<uint4*>(&to)[i] = reinterpret_cast<const uint4*>(&from)[i];
+  }
+}
 
 }  // namespace cdp::detail

@@ -1,4 +1,4 @@
-// The kernels that the host launches around the scheduler: the root, which is wave 0, and its
+// The kernels that the host launches around the crew: the root, which is wave 0, and its
 // frame.
 #pragma once
 
@@ -39,7 +39,7 @@ __global__ void run_root_step([[maybe_unused]] run_state* run, [[maybe_unused]] 
 }
 
 /// Clears the first `bytes` of the workspace, if the host has asked for that. It is a kernel, and
-/// asks when it runs, so that a graph can be replayed after a fault. Static, as `schedule` is.
+/// asks when it runs, so that a graph can be replayed after a fault. Static, as `run_crew` is.
 template <class = void>
 static __global__ void __launch_bounds__(reset_threads)
     reset_workspace(run_state* const __grid_constant__ run, const workspace_layout layout,

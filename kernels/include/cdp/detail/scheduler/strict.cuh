@@ -38,21 +38,24 @@ __device__ inline void sort_wave(scheduler_pass& pass) {
 /// For one thread. The launches run one after another, in a shuffled order, so that a wrong order
 /// shows. One thread issues all, because only that orders them.
 __device__ inline void plan_strict_batch(scheduler_pass& pass) {
-  const schedule_state& state = pass.state;
+  schedule_state& state = pass.state;
   sort_wave(pass);
   // In a shuffled order, any launch may be next.
   bool are_alike = true;
 #pragma unroll 1
   for (unsigned i = 0; i < state.wave_queues; ++i) {
-    are_alike = are_alike && pool_slots_for(pass.wave[i]) == 1;
+    are_alike = are_alike && pass.wave[i].pool_slots == 1;
   }
-  take_batch(pass, are_alike ? batch_slots / (1 + trace_slots(pass.layout)) : 1);
+  const unsigned length = are_alike ? batch_slots / (1 + marker_slots(pass)) : 1;
+  state.wave_issued = min_of(state.wave_issued + length, state.wave_launches);
   pass.stream = nullptr;
   pass.issuers = 1;
   pass.settings.shuffles = true;
   pass.settings.shuffle_key = shuffle_key(pass.layout.seed, state.totals.waves);
-  pass.ends_run = state.stack_size == 0;
   pass.chains = false;
+  pass.reports_due = 0;
+  pass.signal = end_signal::none;
+  pass.ends_run = state.stack_size == 0;
 }
 
 }  // namespace cdp::detail

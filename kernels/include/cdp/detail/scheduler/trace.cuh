@@ -1,121 +1,124 @@
-// The scheduler's part of a trace: a record for itself, and one for each child.
+// The scheduler's part of a trace: a record for itself after each wave, and one for each child.
 //
-// Wide and resident drains mark their own ends. Any other child is followed in its stream by a
-// kernel that does, unless it is alone. That includes block tasks: a thread that returns from one
-// early must exit at once, or the rest of its block would wait for it at their next barrier.
+// A wide drain marks its own end, and a job of the crew ends as the scheduler starts. Any other
+// child is followed in its stream by a kernel that marks it, unless it is alone.
 //
 // The work is not inlined, so that a run that is not traced does not fetch the code.
 #pragma once
 
+#include <cdp/detail/queue/turn_queues.cuh>
 #include <cdp/detail/report/warp_copies.cuh>
 #include <cdp/detail/scheduler/pass.cuh>
 
 namespace cdp::detail {
 
-template <class = void>
-static __global__ void mark_end(trace_record* traced) {
-  traced->end = gpu_clock();
-}
-
-/// For the whole block. It is left to the last warp, which closes no queue.
-__device__ __noinline__ inline void record_pass(run_state* run, scheduler_pass& pass) {
-  if (threadIdx.x >= scheduler_threads - warp_lanes) {
-    const u64 start = gpu_clock();
-    const lane_group warp = full_warp();
-    const u64 own_copies = warp_copies_part(run);
-    if (warp.is_last()) pass.traced = next_record(pass.layout.trace);
-    const u64 warp_copies = warp.inclusive_sum(own_copies);
-    if (warp.is_last()) {
-      pass.traced->kind = traced_kind::scheduler;
-      pass.traced->start = start;
-      pass.traced->end = start;
-      pass.traced->items = warp_copies;
-    }
+/// For one whole warp.
+__device__ __noinline__ inline void record_scheduler(run_state* run, scheduler_pass& pass) {
+  const u64 start = gpu_clock();
+  const lane_group warp = full_warp();
+  const u64 warp_copies = warp.inclusive_sum(warp_copies_part(run));
+  if (warp.is_last()) {
+    pass.traced = next_record(pass.layout.trace);
+    pass.traced->kind = traced_kind::scheduler;
+    pass.traced->start = start;
+    pass.traced->end = start;
+    pass.traced->items = warp_copies;
   }
-  // After a fault, no other barrier comes before the first warp writes the end.
-  if (pass.faulted) __syncthreads();
+  warp.sync();
 }
 
-__device__ __forceinline__ void begin_pass_trace(run_state* run, scheduler_pass& pass) {
-  if (pass.layout.trace != nullptr) record_pass(run, pass);
+__device__ __forceinline__ void begin_scheduler_trace(run_state* run, scheduler_pass& pass) {
+  if (pass.layout.trace != nullptr) record_scheduler(run, pass);
 }
 
-/// For the first warp.
-__device__ __forceinline__ void end_pass_trace(const scheduler_pass& pass) {
-  if (pass.layout.trace != nullptr && threadIdx.x == warp_lanes - 1) pass.traced->end = gpu_clock();
+/// For one thread.
+__device__ __forceinline__ void end_scheduler_trace(scheduler_pass& pass) {
+  if (pass.traced != nullptr) pass.traced->end = gpu_clock();
+  pass.traced = nullptr;
 }
 
-/// Of the launch pool, for each child: its stream, and the kernel that marks its end.
-__device__ inline unsigned trace_slots(const workspace_layout& layout) {
-  return layout.trace != nullptr ? 2 : 0;
-}
-
-/// What a trace changes for one child.
-struct child_route {
-  cudaStream_t stream;
-  trace_record* traced;
-  bool is_followed;  // By a kernel that marks its end.
-};
-
-__device__ inline bool marks_own_end(traced_kind kind) {
-  return kind == traced_kind::wide || kind == traced_kind::resident ||
-         kind == traced_kind::reduction || kind == traced_kind::kernel_copy;
-}
-
-/// After a batch of one, what comes next starts when a marker would. That serves if it marks its
-/// own start, as all the library's kernels do.
-__device__ inline bool ends_as_next_starts(const scheduler_pass& pass) {
-  if (pass.state.wave_issued - pass.batch_begin != 1 || pass.ends_run) return false;
-  if (!pass.chains) return true;
-  const closed_queue& next = pass.wave[pass.state.wave_queues];
-  return with_kind(next, [&](auto kind) { return decltype(kind)::marks_own_start(next); });
-}
-
-/// Records a child that is about to be issued, and gives it an ordered stream if `mark_end` is to
-/// follow it.
-__device__ __noinline__ inline child_route record_child(run_state* run, const scheduler_pass& pass,
-                                                        const closed_queue& queue, unsigned index) {
-  trace_log* log = pass.layout.trace;
-  trace_record* traced = next_record(log);
-  cudaStream_t stream = pass.stream;
-  if (traced == log->records() + log->capacity) return {stream, traced, false};
-  mark_call(traced, queue.type.first_call);
+/// A record for one child of the running wave.
+__device__ inline trace_record* record_child(const scheduler_pass& pass, const origin& from,
+                                             bool joins, bool in_crew) {
+  trace_record* traced = next_record(pass.layout.trace);
+  mark_call(traced, from);
   traced->calls = 1;
   traced->items = 0;
-  const child_request request{run, pass.layout, queue, index, pass.settings};
-  with_kind(queue, [&](auto kind) { decltype(kind)::describe(request, *traced); });
   traced->wave = pass.state.totals.waves;
-  traced->base = pass.state.stack_size - pass.state.wave_queues;
-  traced->joins = queue.type.joins;
+  traced->base = pass.base();
+  traced->joins = joins;
+  traced->in_crew = in_crew;
   traced->body = nullptr;
   traced->end = 0;
+  return traced;
+}
 
-  // With no stream to be had, the trace loses an end, and the run loses nothing.
-  const bool is_followed = !marks_own_end(traced->kind) && !ends_as_next_starts(pass) &&
-                           (stream != cudaStreamFireAndForget || try_to_create(stream));
+/// For the leader's first warp, as the running wave's jobs start.
+__device__ __noinline__ inline void trace_jobs(scheduler_pass& pass) {
+  if (this_lane() == 0) end_scheduler_trace(pass);
+  unsigned slices = 0;
+#pragma unroll 1
+  for (const job* each = pass.desk.order.first_job(); slices < pass.leader.wave.slices;
+       each = each->next()) {
+    slices += slices_of(each->items);
+    if (this_lane() == 0) {
+      trace_record* traced = record_child(pass, each->from, pass.leader.wave.joins, true);
+      const auto* queue = static_cast<const job_queue*>(each->payload());
+      if (each->is_queue) traced->calls = queue->counter.records();
+      traced->kind =
+          each->kind == task_kind::reduction ? traced_kind::reduction : traced_kind::kernel_copy;
+      if (each->kind == task_kind::body) {
+        traced->kind = traced_kind::wide;
+        traced->items = each->is_queue ? queue->asked_items : each->items;
+      }
+      pass.desk.traced = traced;
+    }
+    full_warp().sync();
+    run_part_of(pass.desk, *each, 0, 0);
+    full_warp().sync();
+  }
+}
+
+/// For one whole warp, as a turn starts that runs what the last one queued of `type`.
+__device__ __noinline__ inline void trace_turn(run_state* run, scheduler_pass& pass, unsigned turn,
+                                               unsigned type, queue_counter counter) {
+  const queue_type& queued = pass.leader.turn_types[type];
+  if (this_lane() == 0) {
+    trace_record* traced =
+        record_child(pass, first_call_of(run, turn_queue(turn - 1, type)), queued.joins, true);
+    traced->kind = traced_kind::wide;
+    traced->wave += turn;
+    traced->calls = counter.records();
+    traced->items = counter.units();
+    pass.desk.traced = traced;
+  }
+  full_warp().sync();
+  call_drain(queued.drain, pass.desk, nullptr, counter, 0, 0, 0, 0, 0);
+  full_warp().sync();
+}
+
+struct traced_child {
+  trace_record* record;
+  bool needs_marker;  // For its end.
+};
+
+/// Records a child that is about to be issued.
+__device__ __noinline__ inline traced_child trace_launch(const scheduler_pass& pass,
+                                                         const child_request& request) {
+  const closed_queue& queue = request.queue;
+  trace_log* log = pass.layout.trace;
+  trace_record* traced = record_child(pass, queue.type.first_call, queue.type.joins, false);
+  if (traced == log->records() + log->capacity) return {traced, false};
+  with_kind(queue, [&](auto kind) { decltype(kind)::describe(request, *traced); });
   traced->start = gpu_clock();
-  return {stream, traced, is_followed};
-}
 
-template <class = void>
-static __device__ __noinline__ void follow_traced_child(const scheduler_pass& pass,
-                                                        child_route route) {
-  launch_grid({kernel_address(&mark_end<>), 1, 1, 0}, route.stream,
-              [&](void* buffer) { *static_cast<trace_record**>(buffer) = route.traced; });
-  if (route.stream != pass.stream) destroy_stream(route.stream);
-}
-
-/// Calls `issue(stream, traced)` for launch `index` of `queue`, and returns its result. Static, as
-/// `mark_end` is.
-template <class Issue>
-static __device__ __forceinline__ bool with_child_trace(run_state* run, const scheduler_pass& pass,
-                                                        const closed_queue& queue, unsigned index,
-                                                        const Issue& issue) {
-  child_route route{pass.stream, nullptr, false};
-  if (pass.layout.trace != nullptr) route = record_child(run, pass, queue, index);
-  if (!issue(route.stream, route.traced)) return false;
-  if (route.is_followed) follow_traced_child(pass, route);
-  return true;
+  const traced_kind kind = traced->kind;
+  const bool marks_own_end = kind == traced_kind::wide || kind == traced_kind::reduction ||
+                             kind == traced_kind::kernel_copy;
+  // After a batch of one that has no other behind it, the scheduler starts when a marker would.
+  const bool is_alone =
+      pass.state.wave_issued - pass.batch_begin == 1 && !pass.ends_run && !pass.chains;
+  return {traced, !marks_own_end && !is_alone};
 }
 
 }  // namespace cdp::detail

@@ -1,13 +1,12 @@
-// The scheduler's bookkeeping between two waves. Every thread of its one block makes these calls,
+// The stack of queues, between two waves. Every thread of the leader makes these calls,
 // with `state` in shared memory, and no task runs meanwhile.
 #pragma once
 
-#include <cdp/detail/queue/records.cuh>
+#include <cdp/detail/workers/kinds.cuh>
 
 namespace cdp::detail {
 
-constexpr unsigned scheduler_threads = 128;
-static_assert(open_queues <= scheduler_threads, "each open queue is closed by its own thread");
+static_assert(open_queues <= crew_threads, "each open queue is closed by its own thread");
 
 /// Pops the wave on top of the stack, and gives its pages back. `in_use` is in shared memory.
 __device__ inline void retire_wave(run_state* run, const workspace_layout& layout,
@@ -15,7 +14,7 @@ __device__ inline void retire_wave(run_state* run, const workspace_layout& layou
   if (state.wave_queues == 0) return;
   const unsigned first = state.wave_first_page;
   const unsigned count = state.stack_page_count - first;
-  for (unsigned i = threadIdx.x; i < count; i += scheduler_threads) {
+  for (unsigned i = threadIdx.x; i < count; i += crew_threads) {
     free_place(run, in_use - count + i) = layout.stack_pages[first + i];
   }
   __syncthreads();
@@ -36,9 +35,9 @@ struct closing_queue {
 /// Reads an open queue and leaves it empty, apart from its page table.
 __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) {
   open_queue& open = run->queues.open[index];
-  const closing_queue taken{
-      {open.type, open.counter, run->queues.missing_items[index], open.greatest_need, 0, 0, 0},
-      open.mapped_pages};
+  const closing_queue taken{{open.type, open.counter, run->queues.missing_items[index],
+                             open.greatest_need, 0, 0, 0, 0, end_signal::none, false, 0},
+                            open.mapped_pages};
   if (taken.mapped_pages != 0) {
     open.counter.clear();
     open.mapped_pages = 0;
@@ -46,12 +45,10 @@ __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) 
     run->queues.missing_items[index] = 0;
     if (index < keyed_queues) run->queues.keys[index] = 0;
   }
-  if (index < resident_banks) run->resident.must_leave(index) = 0;
   return taken;
 }
 
-/// What the threads of `push_waves` share. A `__shared__` variable of its own would belong to every
-/// file's scheduler, and the linker puts such variables after those of users' bodies.
+/// What the threads of `push_waves` share.
 struct push_tally {
   struct page_move {
     unsigned table, mapped, filled, page_at;
@@ -64,8 +61,8 @@ struct push_tally {
 
 /// Pushes what the last wave queued: its continuations, then its forks, each as one wave. An empty
 /// one takes no room, so neither a loop nor a recursion without continuations grows the stack.
-/// Thread i brings open queue i. Returns whether there were continuations.
-__device__ inline bool push_waves(run_state* run, const workspace_layout& layout,
+/// Thread i brings open queue i.
+__device__ inline void push_waves(run_state* run, const workspace_layout& layout,
                                   schedule_state& state, unsigned& in_use, closing_queue own,
                                   push_tally& tally) {
   auto& [moves, move_count, queues, pages] = tally;
@@ -73,7 +70,7 @@ __device__ inline bool push_waves(run_state* run, const workspace_layout& layout
   if (threadIdx.x == 0) move_count = queues[0] = queues[1] = pages[0] = pages[1] = 0;
   __syncthreads();
 
-  // A resident kernel's queue can have pages and no records.
+  // A turn's queue can have pages and no records.
   const unsigned side = own.queue.type.joins ? 1 : 0;
   const unsigned filled = own.queue.counter.is_empty() ? 0 : pages_filled(own.queue);
   unsigned stack_at = 0;
@@ -93,6 +90,7 @@ __device__ inline bool push_waves(run_state* run, const workspace_layout& layout
     own.queue.first_page = page_at;
     own.queue.wave_queues = queues[side];
     own.queue.wave_first_page = wave_first_page;
+    ask_kind(own.queue);
     layout.stack[stack_at] = own.queue;
   }
   if (own.mapped_pages != 0) {
@@ -103,7 +101,7 @@ __device__ inline bool push_waves(run_state* run, const workspace_layout& layout
   for (unsigned m = 0; m < move_count; ++m) {
     const push_tally::page_move move = moves[m];
     unsigned* table = page_table(run, move.table);
-    for (unsigned i = threadIdx.x; i < move.mapped; i += scheduler_threads) {
+    for (unsigned i = threadIdx.x; i < move.mapped; i += crew_threads) {
       const unsigned page = table[i];
       table[i] = unmapped_page;
       if (i < move.filled) {
@@ -118,7 +116,6 @@ __device__ inline bool push_waves(run_state* run, const workspace_layout& layout
     state.stack_page_count += pages[0] + pages[1];
   }
   __syncthreads();
-  return queues[1] != 0;
 }
 
 /// Copies the wave on top of the stack to `wave`, in shared memory.

@@ -23,7 +23,6 @@ struct workspace_layout {
   mailbox* host;
   unsigned multiprocessors;
   run_mode mode;
-  bool allows_resident;         // If not, every wave is a wide one.
   std::uint8_t parameter_skew;  // Found on the device; see `write_parameter`.
   u64 seed;
   u64 max_waves;

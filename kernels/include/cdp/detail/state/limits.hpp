@@ -19,4 +19,11 @@ constexpr u64 max_grid_blocks = u64{1} << 30;
 /// An executor's share of the launch pool is 128 slots; the rest of it is for tail launches.
 constexpr unsigned batch_slots = 120;
 
+/// False if this file takes no function's address; see "Indirect calls" in docs/cmake.md.
+#if defined(CDP_LAUNCH_EVERY_WAVE)
+constexpr bool crew_runs_bodies = false;
+#else
+constexpr bool crew_runs_bodies = true;
+#endif
+
 }  // namespace cdp::detail

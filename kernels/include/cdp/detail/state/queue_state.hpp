@@ -8,12 +8,12 @@
 
 namespace cdp::detail {
 
-// A wave fills up to `keyed_queues` queues, found by hashing. A resident kernel also has a fork and
-// a join queue for each of the turns that can be in use at once, rounded up to a power of two.
+// A wave fills up to `keyed_queues` queues, found by hashing. For its turns, the crew also keeps
+// two queues for each of `turn_types` types: one that is read, and one that is filled.
 constexpr unsigned keyed_queue_bits = 6;
 constexpr unsigned keyed_queues = 1U << keyed_queue_bits;
-constexpr unsigned resident_banks = 4;
-constexpr unsigned open_queues = keyed_queues + 2 * resident_banks;
+constexpr unsigned turn_types = 4;
+constexpr unsigned open_queues = keyed_queues + 2 * turn_types;
 
 /// Each has a struct in workers/, which workers/kinds.cuh finds.
 enum class task_kind : std::uint8_t {
@@ -30,10 +30,24 @@ enum class task_kind : std::uint8_t {
   fill_2d,
 };
 
+struct crew_desk;
+
+/// The linker gives an indirect call the registers of every function whose parameters have the same
+/// sizes. No function of a user's is likely to take this.
+struct crew_signature {
+  char unused[23];
+};
+
+/// Runs `length` items of one body type from item `begin`, in the calling warp; see
+/// workers/crew_drain.cuh.
+using crew_drain = void (*)(crew_desk* desk, const void* source, u64 counter, unsigned unit_shift,
+                            unsigned first_record, unsigned begin, unsigned length, unsigned turn,
+                            crew_signature);
+
 /// All that the scheduler knows of a queue's records.
 struct queue_type {
-  const void* kernel;           // Null if `is_keyed_by_size`.
-  const void* resident_kernel;  // Bodies that take a context only.
+  const void* kernel;  // Null if `is_keyed_by_size`.
+  crew_drain drain;    // Null if the crew cannot run them.
   origin first_call;
   std::uint16_t record_bytes;
   std::uint16_t block_threads;  // 0 unless its items are whole blocks.
@@ -69,6 +83,13 @@ struct open_queue_table {
   alignas(128) u64 missing_items[open_queues];  // What the last tiles of a queue's calls lack.
 };
 
+/// How a leader that stays can learn that a child has ended; see scheduler/batch.cuh.
+enum class end_signal : std::uint8_t {
+  none,
+  own,     // Each of its blocks reports.
+  marker,  // A second kernel follows it.
+};
+
 /// A queue on the scheduler's stack, waiting or running.
 struct closed_queue {
   queue_type type;
@@ -76,8 +97,14 @@ struct closed_queue {
   u64 missing_items;
   unsigned greatest_need;
   unsigned first_page;       // Where its page numbers start in `stack_pages`.
-  unsigned wave_queues;      // How many neighbours on the stack form its wave,
-  unsigned wave_first_page;  // and where their pages start.
+  unsigned wave_first_page;  // Where those of its wave start,
+  std::uint8_t wave_queues;  // and how many neighbours on the stack form that.
+
+  // What its kind says of it; see workers/child.cuh.
+  std::uint8_t pool_slots;
+  end_signal signal;
+  bool suits_crew;
+  unsigned launches;
 
   /// With each call rounded up to whole tiles.
   [[nodiscard]] __host__ __device__ u64 padded_items() const {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <cdp/detail/state/layout.hpp>
+#include <cdp/detail/state/leader_state.hpp>
 #include <cdp/detail/state/limits.hpp>
-#include <cdp/detail/state/resident_state.hpp>
 
 namespace cdp::detail {
 
@@ -55,7 +55,8 @@ struct alignas(128) run_state {
   scratch_list scratch;                               // memory/
 
   open_queue_table queues;  // queue/
-  resident_state resident;  // workers/
+  crew_state crew;          // scheduler/
+  handover handed;          // scheduler/
   heap_counters heap;       // memory/
   unsigned faulted;         // report/. Stays set until the host clears the workspace.
   copy_counter warp_copies[copy_counters];  // report/
@@ -65,8 +66,9 @@ struct alignas(128) run_state {
 struct task_site {
   run_state* run;
   run_mode mode = {};
-  unsigned turn = 0;                    // Waves that a resident kernel has finished.
-  const void* resident_type = nullptr;  // In a resident kernel: its body's kernel.
+  bool in_crew = false;
+  unsigned turn = 0;          // Waves that the crew has run since the leader last counted.
+  crew_desk* desk = nullptr;  // In the crew: its block's.
 };
 
 }  // namespace cdp::detail

@@ -10,8 +10,6 @@ enum class traced_kind : std::uint8_t {
   root,
   scheduler,
   wide,
-  resident,
-  resident_turn,  // A later wave of the resident kernel before it, whose body and base it has.
   blocks,
   launch,
   stream,
@@ -34,6 +32,7 @@ struct trace_record {
   verb called;
   traced_kind kind;
   bool joins;
+  bool in_crew = false;
 };
 
 /// `capacity` records follow it, and then a spare one that takes all that do not fit.

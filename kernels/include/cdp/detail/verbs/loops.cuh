@@ -1,6 +1,7 @@
-// The path of `spawn` and `then`: into the calling warp, or into a queue.
+// The path of `spawn` and `then`: into the calling warp, the crew's leader, or a queue.
 #pragma once
 
+#include <cdp/detail/queue/direct.cuh>
 #include <cdp/detail/verbs/strict.cuh>
 #include <cdp/detail/workers/body_tasks.cuh>
 #include <cdp/detail/workers/share.cuh>
@@ -14,14 +15,16 @@ __device__ __forceinline__ void enqueue_body(const task_site& site, u64 count, c
                                              const origin& from) {
   if (raise_any(site, from, check_captures(site, body))) return;
   queue_type type = body_queue_type<Body>(from, Joins);
-  const bool is_resident_type = takes_context<Body> && site.resident_type == type.kernel;
+  if (call_directly(site, type, count, body)) return;
+  const unsigned turn_type = takes_context<Body> ? find_turn_type(site, type) : no_turn_type;
+  const bool is_keyed = turn_type == no_turn_type;
 
   constexpr unsigned bytes = sizeof(body_record<Body>);
-  if (__builtin_expect(count < (is_resident_type ? u64{narrow_items} + 1 : tiled_from), 1)) {
+  if (__builtin_expect(count < (is_keyed ? tiled_from : u64{max_narrow_items} + 1), 1)) {
     const auto items = static_cast<unsigned>(count);
-    const reservation place = append<bytes>(site, type, items, is_resident_type);
+    const reservation place = append<bytes>(site, type, items, turn_type);
     write_record(place, 0, body);
-    if (is_resident_type) note_resident_call(site, Joins, place, items, from);
+    if (!is_keyed) note_turn_call(site.run, place.queue, place.slot, place.first_unit, items, from);
   } else {
     type.tiled = true;
     const u64 tiles = tiles_for(count);

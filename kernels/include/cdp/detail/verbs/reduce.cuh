@@ -2,6 +2,7 @@
 // is queued in tiles.
 #pragma once
 
+#include <cdp/detail/queue/direct.cuh>
 #include <cdp/detail/verbs/checks.cuh>
 #include <cdp/detail/verbs/strict.cuh>
 #include <cdp/detail/workers/body_tasks.cuh>
@@ -17,6 +18,34 @@ constexpr u64 least_tile_items = 4096;
 constexpr u64 most_tile_items = u64{1} << 30;
 constexpr u64 usual_most_tiles = 8192;
 
+// In the crew a reduction takes as long as one tile, so its tiles start smaller: one batch of
+// loads.
+constexpr u64 least_direct_tile_items = 512;
+
+/// Tiles of at least `wanted` items. Their size is a power of two, which spares a division.
+template <class Body>
+__device__ __forceinline__ void cut_into_tiles(Body& body, u64 wanted) {
+  const int shift = 64 - __clzll(static_cast<long long>(wanted - 1));
+  body.size_shift = shift;
+  body.tiles = static_cast<unsigned>(body.count == 0 ? 1 : ((body.count - 1) >> shift) + 1);
+}
+
+/// False if it must be queued instead.
+template <class Body>
+__device__ __forceinline__ bool reduce_directly(const task_site& site, const queue_type& type,
+                                                Body body) {
+  // Several reductions of a wave share the room for results.
+  constexpr u64 most_tiles = result_words_per_wave / 4 / Body::result_words;
+  if (!takes_direct_calls(site) || body.count > most_tiles * least_tile_items) return false;
+  cut_into_tiles(body, max_of((body.count + most_tiles - 1) / most_tiles, least_direct_tile_items));
+  if (body.tiles > 1) {
+    body.finished = take_result_words(site, 1 + body.tiles * Body::result_words);
+    if (body.finished == nullptr) return false;
+  }
+  body.is_direct = true;
+  return call_directly(site, type, u64{body.tiles} * warp_lanes, body);
+}
+
 template <class T, class Map, class Op>
 __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 count,
                                                   const reduction<Map, Op>& work, const T& init,
@@ -25,22 +54,20 @@ __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 cou
   if (found.what == cause::none) found = check_captures(site, work.op);
   if (count >= max_items) found = {cause::too_many_items, count};
   if (raise_any(site, from, found)) return;
-  using body = tiled_reduction<T, Map, Op>;
-  // A power of two, which spares a division.
-  const u64 wanted = min_of(max_of(count / usual_most_tiles, least_tile_items), most_tile_items);
-  const int shift = 64 - __clzll(static_cast<long long>(wanted - 1));
-  const auto tiles = static_cast<unsigned>(count == 0 ? 1 : ((count - 1) >> shift) + 1);
-
-  unsigned* finished = nullptr;
-  if (tiles > 1) {
-    finished = take_memory<unsigned, true>(site, 1 + u64{tiles} * body::result_words, from);
-    if (finished == nullptr) return;
-    *finished = 0;
-  }
-  queue_type type = body_queue_type<body>(from, false);
+  using tiled = tiled_reduction<T, Map, Op>;
+  tiled body{work, init, out, count, 0, 0, false, nullptr};
+  queue_type type = body_queue_type<tiled>(from, false);
   type.kind = task_kind::reduction;
-  enqueue_mixed(site, type, u64{tiles} * warp_lanes,
-                body{work, init, out, count, 1U << shift, tiles, finished});
+  if (reduce_directly(site, type, body)) return;
+
+  cut_into_tiles(body, min_of(max_of(count / usual_most_tiles, least_tile_items), most_tile_items));
+  if (body.tiles > 1) {
+    body.finished =
+        take_memory<unsigned, true>(site, 1 + u64{body.tiles} * tiled::result_words, from);
+    if (body.finished == nullptr) return;
+    *body.finished = 0;
+  }
+  enqueue_mixed(site, type, u64{body.tiles} * warp_lanes, body);
 }
 
 template <class T, class Map, class Op>

@@ -102,12 +102,37 @@ __device__ __forceinline__ source_location location_among([[maybe_unused]] const
   }
 }
 
+template <class Step>
+using step_body = once<Step, callable_with<Step, context&>>;
+
+template <class... Steps>
+__device__ __forceinline__ void add_step_lists(sequence_lists& lists, unsigned& used,
+                                               unsigned& heads, const step_list<Steps...>& steps,
+                                               const origin& from) {
+  if constexpr (sizeof...(Steps) > 1) add_step_lists(lists, used, heads, steps.rest, from);
+  using body = step_body<decltype(steps.first)>;
+  add_step_list(lists, used, heads, body_queue_type<body>(from, false), as_body(steps.first));
+}
+
 template <class... Steps>
 __device__ __forceinline__ void enqueue_sequence(const task_site& site,
                                                  const step_list<Steps...>& steps,
                                                  source_location where) {
   const origin from = origin_of(verb::sequence, where);
-  enqueue_body<false>(site, 1, sequence_task<Steps...>{steps, from}, from);
+  using task = sequence_task<Steps...>;
+  if constexpr (fits_direct_call<task> &&
+                ((call_quads<step_body<Steps>> + 1) + ...) <= sequence_lists::capacity) {
+    if (call_with_steps(site, body_queue_type<task>(from, false), task{steps, from})) {
+      sequence_lists& lists = site.desk->calls.steps;
+      unsigned used = 0;
+      unsigned heads = 0;
+      add_step_lists(lists, used, heads, steps, from);
+      lists.used = used;
+      lists.heads = heads;
+      return;
+    }
+  }
+  enqueue_body<false>(site, 1, task{steps, from}, from);
 }
 
 template <class... Arguments>

@@ -34,7 +34,10 @@ __device__ __forceinline__ bool must_run_now([[maybe_unused]] const Span& span) 
 template <class Body>
 __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind kind, u64 items,
                                               const Body& body, const origin& from) {
-  const copy_engine engine = runtime_can(body) ? site.mode.engine : copy_engine::kernel;
+  // The runtime's copy is a launch, which would break up the crew.
+  const bool stays_in_crew = site.in_crew && site.mode.engine == copy_engine::automatic;
+  const copy_engine engine =
+      runtime_can(body) && !stays_in_crew ? site.mode.engine : copy_engine::kernel;
   const lane_group arrived = lane_group::arrived();
   const bool may_share = may_run_at_once(site) && engine != copy_engine::runtime;
   const bool is_short =
@@ -51,6 +54,7 @@ __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind k
   queue_type type = body_queue_type<Body>(from, false);
   type.kind = kind;
   type.engine = engine;
+  if (engine == copy_engine::kernel && call_directly(site, type, items, body)) return;
   const reservation place = enqueue_mixed(site, type, items, body);
   // A longer queue goes to the kernel anyway, and its callers need not meet on this word.
   if (place.record != nullptr && place.slot < few_transfers && runtime_overreads(body)) {

@@ -46,6 +46,12 @@ __global__ void __launch_bounds__(Threads) drain_blocks(const drain_parameters p
 }
 
 struct blocks_kind : usual_kind {
+  /// It can neither report nor mark its own end: a thread that returns from a body early must exit
+  /// at once, or the rest of its warp would wait for it at their next barrier.
+  __device__ static end_signal signal_of(const closed_queue& /*queue*/) {
+    return end_signal::marker;
+  }
+
   __device__ static unsigned launches(const closed_queue& queue) {
     return (queue.items() - 1) / max_grid_blocks + 1;
   }

@@ -8,9 +8,8 @@ namespace cdp::detail {
 
 /// How the scheduler wants the running wave issued.
 struct issue_settings {
-  bool resident;
   bool shuffles;
-  unsigned last_turn;
+  bool is_awaited;  // By the leader, which then keeps part of a multiprocessor.
   unsigned shuffle_key;
 
   [[nodiscard]] __device__ shuffle order_of(unsigned count) const {
@@ -61,8 +60,12 @@ struct usual_kind {
     totals.launches += launches;
   }
 
-  /// Whether its child writes its own start in a trace.
-  __device__ static bool marks_own_start(const closed_queue& /*queue*/) { return true; }
+  /// Whether the crew can run it, if it is narrow enough.
+  __device__ static bool suits_crew(const closed_queue& queue) {
+    return queue.type.drain != nullptr;
+  }
+
+  __device__ static end_signal signal_of(const closed_queue& /*queue*/) { return end_signal::own; }
 };
 
 __device__ inline problem check_threads(const child_grid& child, const kernel_limits& limits) {

@@ -17,14 +17,12 @@ constexpr unsigned wide_threads = 1U << tile_shift;
 /// A lane that a fault has ended would leave a hole in the window.
 __device__ __forceinline__ bool warp_is_whole() { return full_warp().ballot(true) == whole_warp; }
 
-/// For a whole warp: runs 32 items at each multiple of `stride` below `length`, counted from item
-/// `begin`. Slices that stay inside one record skip the look-up.
+/// For a whole warp: runs 32 items at each multiple of `stride` below `length`. Slices that stay
+/// inside the record that is `held` skip the look-up.
 template <class Body>
-__device__ __forceinline__ void drain_items(const task_site& site, const queue_view& queue,
-                                            unsigned first, u64 begin, unsigned length,
-                                            unsigned stride) {
-  record_window<Body> window(site.run, queue, first, begin, length);
-  typename record_window<Body>::held_record held{};
+__device__ __forceinline__ void drain_items(const task_site& site, record_window<Body> window,
+                                            typename record_window<Body>::held_record held,
+                                            unsigned length, unsigned stride) {
 #pragma unroll 1
   for (unsigned at = 0; at < length; at += stride) {
     if (at + warp_lanes > held.same_until) {
@@ -58,9 +56,8 @@ struct drain_parameters {
   u64 first;      // For a queue of several launches: this one's first block, or its record.
   shuffle order;  // Of the blocks.
   unsigned items_per_block;  // For the wide kernel: a multiple of its threads.
-  unsigned last_turn;        // For the resident kernel,
-  unsigned zero;             // as is this value that the compiler cannot know.
   run_mode mode;
+  bool is_awaited;  // By the leader; see scheduler/batch.cuh.
 
   [[nodiscard]] __device__ task_site site() const { return {run, mode}; }
 };
@@ -77,28 +74,29 @@ __device__ __forceinline__ void drain_share(const drain_parameters& parameters) 
   const unsigned offset = full_warp().from_lane(threadIdx.x / warp_lanes, 0) * own_items;
   const u64 begin = u64{parameters.order(blockIdx.x)} * parameters.items_per_block + offset;
   if (begin >= queue.items()) return;
-  const u64 length = min_of(queue.items() - begin,
-                            u64{interleaves ? parameters.items_per_block - offset : own_items});
+  const auto length = static_cast<unsigned>(min_of(
+      queue.items() - begin, u64{interleaves ? parameters.items_per_block - offset : own_items}));
 
-  drain_items<Body>(parameters.site(), queue, record_near<Body>(parameters.run, queue, begin),
-                    begin, static_cast<unsigned>(length), interleaves ? wide_threads : warp_lanes);
+  record_window<Body> window(parameters.run, queue, begin, length);
+  window.move_to(record_near<Body>(parameters.run, queue, begin));
+  typename record_window<Body>::held_record none{};
+  drain_items<Body>(parameters.site(), window, none, length,
+                    interleaves ? wide_threads : warp_lanes);
 }
 
-/// For every thread of a wide drain of copies or reductions.
+/// For each of `threads` threads, in whole warps, that run a queue of copies or reductions.
 template <class Body>
-__device__ __forceinline__ void trace_amounts(const drain_parameters& parameters) {
-  const queue_view& queue = parameters.queue;
-  const u64 first = u64{blockIdx.x} * wide_threads;
-  if (first >= queue.records()) return;
+__device__ __forceinline__ void trace_amounts(run_state* run, const queue_view& queue,
+                                              trace_record* traced, u64 thread, u64 threads) {
+  if (thread - this_lane() >= queue.records()) return;
   u64 amount = 0;
 #pragma unroll 1
-  for (u64 slot = first + threadIdx.x; slot < queue.records();
-       slot += u64{gridDim.x} * wide_threads) {
-    amount += queue.record<Body>(parameters.run, slot).body.value().traced_amount();
+  for (u64 slot = thread; slot < queue.records(); slot += threads) {
+    amount += queue.record<Body>(run, slot).body.value().traced_amount();
   }
   const lane_group warp = full_warp();
   amount = warp.inclusive_sum(amount);
-  if (warp.is_last()) atomicAdd(&parameters.traced->items, amount);
+  if (warp.is_last()) atomicAdd(&traced->items, amount);
 }
 
 /// `Tag::type` is the body; see `body_queue_type`.
@@ -109,10 +107,19 @@ __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameter
   if (parameters.traced != nullptr && blockIdx.x == 0) mark_start<body>(parameters.traced);
   drain_share<body>(parameters);
   if (parameters.traced != nullptr) {
-    if constexpr (has_traced_amount<body>) trace_amounts<body>(parameters);
-    // An atomic for each warp would slow a large copy.
-    __syncthreads();
-    if (threadIdx.x == 0) atomicMax(&parameters.traced->end, gpu_clock());
+    if constexpr (has_traced_amount<body>) {
+      trace_amounts<body>(parameters.run, parameters.queue, parameters.traced,
+                          u64{blockIdx.x} * wide_threads + threadIdx.x,
+                          u64{gridDim.x} * wide_threads);
+    }
+  }
+  if (parameters.traced == nullptr && !parameters.is_awaited) return;
+  // An atomic for each warp would slow a large copy.
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  if (parameters.traced != nullptr) atomicMax(&parameters.traced->end, gpu_clock());
+  if (parameters.is_awaited) {
+    add_release(&parameters.run->crew.reports.word, arrivals::one(false).word);
   }
 }
 

@@ -30,12 +30,15 @@ __device__ __forceinline__ auto with_kind(const closed_queue& queue, const Visit
   return visit(body_kind());
 }
 
-__device__ inline unsigned launches_for(const closed_queue& queue) {
-  return with_kind(queue, [&](auto kind) { return decltype(kind)::launches(queue); });
-}
-
-__device__ inline unsigned pool_slots_for(const closed_queue& queue) {
-  return with_kind(queue, [](auto kind) { return decltype(kind)::pool_slots; });
+/// For a queue that has been closed.
+__device__ inline void ask_kind(closed_queue& queue) {
+  with_kind(queue, [&](auto kind) {
+    using asked = decltype(kind);
+    queue.pool_slots = asked::pool_slots;
+    queue.signal = asked::signal_of(queue);
+    queue.suits_crew = asked::suits_crew(queue);
+    queue.launches = asked::launches(queue);
+  });
 }
 
 }  // namespace cdp::detail

@@ -23,8 +23,9 @@ struct tiled_reduction {
   T init;
   T* out;
   u64 count;
-  unsigned tile_items;
   unsigned tiles;
+  std::uint16_t size_shift;
+  bool is_direct;      // The leader then runs one more tile, after all others, to fold them.
   unsigned* finished;  // With several tiles: how many are done. Their results follow it.
 
   static constexpr unsigned result_words = body_words<T>::count;
@@ -38,27 +39,41 @@ struct tiled_reduction {
       return;
     }
     const u64 tile = item / warp_lanes;
-    const u64 begin = tile * tile_items;
-    T total = fold_in_warp<T, true>(work.map, work.op, begin,
-                                    static_cast<unsigned>(min_of(count - begin, u64{tile_items})));
-    if (tiles > 1) {
-      unsigned before = 0;
-      if (leads) {
-        const body_words<T> words = body_words<T>::of(total);
-        for (unsigned w = 0; w < result_words; ++w) {
-          finished[1 + tile * result_words + w] = words.word[w];
-        }
-        // The last warp reads every result, so each must be published before it is counted.
-        fence_gpu();
-        before = atomicAdd(finished, 1U);
-      }
-      if (full_warp().from_lane(before, 0) != tiles - 1) return;
-      // The leader has seen the count, and a shuffle does not pass on what that promises.
-      fence_gpu();
-      full_warp().sync();
-      total = fold_in_warp<T, true>(read_result{finished + 1}, work.op, 0, tiles);
+    uninitialised<T> total;
+    if (tile != tiles) {
+      const u64 begin = tile << size_shift;
+      total.value =
+          fold_in_warp<T, true>(work.map, work.op, begin,
+                                static_cast<unsigned>(min_of(count - begin, u64{1} << size_shift)));
+      if (tiles > 1 && !publish(tile, total.value, leads)) return;
     }
-    if (leads) *out = work.op(init, total);
+    if (tiles > 1) {
+      total.value = fold_in_warp<T, true>(read_result{finished + 1}, work.op, 0, tiles);
+    }
+    if (leads) *out = work.op(init, total.value);
+  }
+
+  /// Whether this warp is to fold the results.
+  [[nodiscard]] __device__ __forceinline__ bool publish(u64 tile, const T& total,
+                                                        bool leads) const {
+    if (leads) {
+      const body_words<T> words = body_words<T>::of(total);
+      for (unsigned w = 0; w < result_words; ++w) {
+        finished[1 + tile * result_words + w] = words.word[w];
+      }
+    }
+    if (is_direct) return false;
+    unsigned before = 0;
+    if (leads) {
+      // The last warp reads every result, so each must be published before it is counted.
+      fence_release();
+      before = atomicAdd(finished, 1U);
+    }
+    if (full_warp().from_lane(before, 0) != tiles - 1) return false;
+    // Lane 0 has seen the count, and a shuffle does not pass on what that promises.
+    fence_gpu();
+    full_warp().sync();
+    return true;
   }
 
   struct read_result {

@@ -42,7 +42,11 @@ struct transfer_kind : usual_kind {
     }
   }
 
-  __device__ static bool marks_own_start(const closed_queue& queue) { return !uses_runtime(queue); }
+  __device__ static bool suits_crew(const closed_queue& queue) { return !uses_runtime(queue); }
+
+  __device__ static end_signal signal_of(const closed_queue& queue) {
+    return uses_runtime(queue) ? end_signal::none : end_signal::own;
+  }
 
   __device__ static problem plan(const child_request& request, child_plan& plan) {
     if (!uses_runtime(request.queue)) {
@@ -75,8 +79,8 @@ struct transfer_kind : usual_kind {
   }
 
   template <class Span>
-  __device__ static Span span_at(const void* record) {
-    return static_cast<const body_record<Span>*>(record)->body.value();
+  __device__ static const Span& span_at(const void* record) {
+    return reinterpret_cast<const Span&>(static_cast<const body_record<Span>*>(record)->body);
   }
 
   /// For a record that the runtime can take.

@@ -11,8 +11,8 @@ namespace sim {
 template <class... Parameters>
 class kernel_of {
  public:
-  static const void* address(void (*kernel)(Parameters...), bool is_cluster) {
-    return register_kernel(reinterpret_cast<const void*>(kernel), {call, pack}, is_cluster);
+  static const void* address(void (*kernel)(Parameters...)) {
+    return register_kernel(reinterpret_cast<const void*>(kernel), {call, pack});
   }
 
   static void pack([[maybe_unused]] char* parameters, [[maybe_unused]] void** arguments) {
@@ -49,12 +49,7 @@ namespace cdp::detail {
 
 template <class... Parameters>
 const void* kernel_address(void (*kernel)(Parameters...)) {
-  return sim::kernel_of<Parameters...>::address(kernel, false);
-}
-
-template <class... Parameters>
-const void* cluster_kernel_address(void (*kernel)(Parameters...)) {
-  return sim::kernel_of<Parameters...>::address(kernel, true);
+  return sim::kernel_of<Parameters...>::address(kernel);
 }
 
 }  // namespace cdp::detail

@@ -4,17 +4,24 @@
 #include <cdp/detail/base/integers.hpp>
 #include <sim/device.hpp>
 
-#define CDP_DETAIL_CLUSTER_OF(blocks)
-
 namespace cdp::detail {
 
-constexpr bool has_clusters = true;
 constexpr bool has_clean_padding = false;
 
 inline unsigned this_lane() { return sim::here().lane; }
 inline u64 gpu_clock() { return sim::clock_ns(); }
-inline void cluster_barrier() { sim::cluster_barrier(true); }
+inline void* dynamic_shared_memory() { return sim::dynamic_shared(); }
 [[noreturn]] inline void end_thread() { sim::end_thread(); }
+
+template <class T>
+T* in_global(T* pointer) {
+  return pointer;
+}
+
+template <class T>
+T* in_shared(T* pointer) {
+  return pointer;
+}
 
 template <class T>
 SIM_UNWATCHED T load_fresh(const T* address) {
@@ -34,6 +41,19 @@ SIM_UNWATCHED void store_fresh(T* address, std::common_type_t<T> value) {
   *static_cast<volatile T*>(address) = value;
 }
 
+inline u64 load_acquire(const u64* address) {
+  const u64 value = load_fresh(address);
+  sim::acquire();
+  return value;
+}
+
+inline void fence_release() { sim::release(); }
+
+inline void add_release(u64* total, u64 amount) {
+  sim::release();
+  atomicAdd(total, amount);
+}
+
 template <class T>
 SIM_UNWATCHED T load_partly_used(const void* address, const char* begin, const char* end) {
   const auto* first = static_cast<const char*>(address);
@@ -42,6 +62,7 @@ SIM_UNWATCHED T load_partly_used(const void* address, const char* begin, const c
 }
 
 inline void add_without_result(u64* total, u64 amount) { atomicAdd(total, amount); }
+inline void keep_value(unsigned /*value*/) {}
 inline void compiler_barrier() { asm volatile("" ::: "memory"); }
 
 template <class T>

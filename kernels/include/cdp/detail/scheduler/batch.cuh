@@ -1,0 +1,74 @@
+// Launching a batch of children, and waiting for a short one, which is sooner than a tail launch.
+#pragma once
+
+#include <cdp/detail/scheduler/issue.cuh>
+#include <cdp/detail/scheduler/trace.cuh>
+
+namespace cdp::detail {
+
+/// CUDA does not promise that a child starts while its parent lives. So the workers have left, and
+/// after this long the leader too hands over to a tail launch, which is always right.
+constexpr u64 await_ns = 100'000;
+
+/// Follows a child in its stream. Either pointer may be null.
+template <class = void>
+static __global__ void mark_end(trace_record* traced, arrivals* reports) {
+  if (traced != nullptr) traced->end = gpu_clock();
+  if (reports != nullptr) add_release(&reports->word, arrivals::one(false).word);
+}
+
+/// False after a fault. Static, as `mark_end` is.
+template <class = void>
+static __device__ __forceinline__ bool issue_child(scheduler_pass& pass,
+                                                   const child_request& request) {
+  traced_child traced{nullptr, false};
+  if (pass.layout.trace != nullptr) traced = trace_launch(pass, request);
+  const bool reports = pass.signal == end_signal::marker;
+  // With no ordered stream to be had, the trace loses an end, and the run loses nothing.
+  cudaStream_t stream = pass.stream;
+  const bool is_followed =
+      reports ||
+      (traced.needs_marker && (stream != cudaStreamFireAndForget || try_to_create(stream)));
+  const bool is_issued = issue(request, stream, traced.record, [&](unsigned blocks) {
+    atomicAdd(&pass.reports_due, reports ? 1 : blocks);
+  });
+  // If the marker cannot start, the deadline passes.
+  if (is_issued && is_followed) {
+    launch_grid({kernel_address(&mark_end<>), 1, 1, 0}, stream, [&](void* buffer) {
+      static_cast<void**>(buffer)[0] = traced.needs_marker ? traced.record : nullptr;
+      static_cast<void**>(buffer)[1] = reports ? &request.run->crew.reports : nullptr;
+    });
+  }
+  if (stream != pass.stream) destroy_stream(stream);
+  return is_issued;
+}
+
+/// For the whole block. False in a thread that has raised a fault.
+template <class = void>
+static __device__ bool issue_batch(run_state* run, scheduler_pass& pass) {
+  if (threadIdx.x >= pass.issuers) return true;
+  const shuffle order = pass.settings.order_of(static_cast<unsigned>(pass.state.wave_launches));
+#pragma unroll 1
+  for (u64 next = pass.batch_begin + threadIdx.x; next < pass.state.wave_issued;
+       next += pass.issuers) {
+    u64 index = pass.settings.shuffles ? order(static_cast<unsigned>(next)) : next;
+    const closed_queue* queue = pass.wave;
+#pragma unroll 1
+    for (; index >= queue->launches; ++queue) index -= queue->launches;
+    const auto launch = static_cast<unsigned>(index);
+    if (!issue_child(pass, {run, pass.layout, *queue, launch, pass.settings})) return false;
+  }
+  return true;
+}
+
+/// For one thread, after a barrier. Whether the batch has ended in time.
+__device__ inline bool await_batch(run_state* run, const scheduler_pass& pass) {
+  const u64 start = gpu_clock();
+  while (arrivals{load_acquire(&run->crew.reports.word)}.count() != pass.reports_due) {
+    if (gpu_clock() - start > await_ns) return false;
+  }
+  store_fresh(&run->crew.reports.word, 0);
+  return true;
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,81 @@
+// The cost model that chooses between the crew and a launch.
+//
+// The crew starts a wave sooner, by `launch_ns`. But it has one block on a multiprocessor, where a
+// launched drain has up to eight, so it takes more *rounds*: a slice for each of its warps. It gets
+// a wave if it can end it within `launch_ns`, or in one round. What a round takes depends on the
+// body, so the leader times each type, and keeps the width that follows in the desk's table.
+#pragma once
+
+#include <cdp/detail/scheduler/pass.cuh>
+
+namespace cdp::detail {
+
+constexpr unsigned launch_ns = 16'000;
+constexpr unsigned post_ns = 2'500;  // To post an order and collect it.
+constexpr unsigned untimed_rounds = 2;
+constexpr unsigned most_rounds = 64;
+
+__device__ __forceinline__ unsigned round_slices() { return gridDim.x * crew_warps; }
+
+/// How long the desk's order must take to be worth learning from. Far below its type's width, that
+/// is only if it proves too slow.
+__device__ __forceinline__ u64 least_lesson_ns(const crew_desk& desk) {
+  const crew_order& order = desk.order;
+  if (order.slices_per_warp == 1 || order.blocks != gridDim.x || order.turns != 0) return ~u64{0};
+  return order.end_slice * 4 > desk.widest(order.first_job()->drain) ? 0 : post_ns + launch_ns;
+}
+
+/// For one thread, after the whole crew has run an order of several rounds.
+__device__ inline void learn_from_crew(scheduler_pass& pass) {
+  crew_desk& desk = pass.desk;
+  const u64 elapsed_ns = gpu_clock() - pass.leader.wave.start;
+  const auto work_ns =
+      static_cast<unsigned>(min_of(max_of(elapsed_ns, post_ns + 1), ~0U) - post_ns);
+  const unsigned rounds = launch_ns * desk.order.slices_per_warp / work_ns;
+  const unsigned widest = min_of(max_of(rounds, 1U), most_rounds) * round_slices();
+  unsigned slices = 0;
+#pragma unroll 1
+  for (const job* each = desk.order.first_job(); slices < desk.order.end_slice;
+       each = each->next()) {
+    desk.calls.widths.set(each->drain, widest);
+    slices += slices_of(each->items);
+  }
+}
+
+/// For one thread, after a wave. If it was launched and was little more than the launch, its body
+/// is light. One that the crew has found slow gets back only by steps.
+__device__ inline void learn_from_launch(scheduler_pass& pass) {
+  running_wave& wave = pass.leader.wave;
+  if (wave.launched != nullptr && pass.chained == 0 &&
+      gpu_clock() - wave.start < launch_ns + launch_ns / 2) {
+    width_table& widths = pass.desk.calls.widths;
+    const unsigned known = widths.of(wave.launched);
+    widths.set(wave.launched, known == 0 ? wave.launched_slices : known + known / 4);
+  }
+  wave.launched = nullptr;
+}
+
+/// For one thread: whether the crew runs the wave's `queues`. If not, it notes what a launch can
+/// teach.
+__device__ inline bool crew_takes(scheduler_pass& pass, unsigned queues) {
+  if (pass.layout.mode.strict || pass.chained != 0 || queues > most_queue_jobs) return false;
+  u64 slices = 0;
+  unsigned widest = ~0U;
+#pragma unroll 1
+  for (unsigned i = 0; i < queues; ++i) {
+    const closed_queue& queue = pass.wave[i];
+    if (!queue.suits_crew) return false;
+    slices += slices_of(queue.padded_items());
+    widest = min_of(widest, pass.desk.widest(queue.type.drain));
+  }
+  if (slices <= widest) return true;
+  if (queues == 1 && slices <= u64{most_rounds} * round_slices()) {
+    running_wave& wave = pass.leader.wave;
+    wave.launched = pass.wave[0].type.drain;
+    wave.launched_slices = slices;
+    wave.start = gpu_clock();
+  }
+  return false;
+}
+
+}  // namespace cdp::detail

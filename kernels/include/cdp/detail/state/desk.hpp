@@ -1,0 +1,68 @@
+// A block of the crew keeps a *desk* in shared memory: its orders, and what its tasks leave for it.
+#pragma once
+
+#include <cdp/detail/state/crew_state.hpp>
+#include <cdp/detail/state/mailbox.hpp>
+#include <cdp/detail/state/trace_log.hpp>
+
+namespace cdp::detail {
+
+struct run_state;
+
+/// For each body type that has been timed, the most slices that the crew runs faster than a launch
+/// would; see scheduler/costs.cuh. A type may push another out.
+class width_table {
+ public:
+  /// 0 if it is not known.
+  [[nodiscard]] __device__ __forceinline__ unsigned of(crew_drain drain) const {
+    const entry found = entries_[hash(drain) >> shift];
+    return found.hash == hash(drain) ? found.slices : 0;
+  }
+  __device__ void set(crew_drain drain, unsigned slices) {
+    entries_[hash(drain) >> shift] = {hash(drain), slices};
+  }
+
+ private:
+  struct alignas(8) entry {
+    unsigned hash;
+    unsigned slices;
+  };
+  static constexpr unsigned shift = 27;
+
+  __device__ __forceinline__ static unsigned hash(crew_drain drain) {
+    return static_cast<unsigned>(reinterpret_cast<u64>(drain)) * 0x9e3779b1U;
+  }
+
+  entry entries_[1U << (32 - shift)];
+};
+
+/// The part that only the leader's tasks use, and that outlives its block.
+struct direct_calls {
+  call_list made[2];  // Forks, then continuations.
+  sequence_lists steps;
+  width_table widths;
+  unsigned next_result;  // In `crew_state::results`,
+  unsigned end_result;   // as is this.
+};
+
+struct crew_desk {
+  run_state* run;
+  copy_engine engine;
+  bool takes_calls;
+  unsigned rank;              // The leader's is 0.
+  unsigned usual_slices;      // The width for a type that has not been timed.
+  unsigned needs_scheduler;   // A task has left something that only the scheduler can deal with.
+  unsigned is_broken;         // A fault has ended a thread of this block.
+  const run_totals* totals;   // The leader's alone,
+  trace_record* traced;       // as is this.
+  turn_key keys[turn_types];  // All 0 outside turns.
+  crew_order order;
+  direct_calls calls;
+
+  [[nodiscard]] __device__ __forceinline__ unsigned widest(crew_drain drain) const {
+    const unsigned timed = calls.widths.of(drain);
+    return timed != 0 ? timed : usual_slices;
+  }
+};
+
+}  // namespace cdp::detail

@@ -1,0 +1,49 @@
+// What the crew's leader keeps in shared memory, and hands on to the next one.
+#pragma once
+
+#include <cdp/detail/state/desk.hpp>
+
+namespace cdp::detail {
+
+/// Lists of direct calls that wait, each with its head on top; see scheduler/call_stack.cuh.
+struct alignas(16) call_stack {
+  static constexpr unsigned capacity = 255;
+
+  unsigned used;
+  unsigned lists;       // With those in pages.
+  unsigned older_page;  // Holds the stack as it was when it last filled up, or is 0.
+  uint4 quads[capacity];
+};
+
+/// The wave that has been opened.
+struct running_wave {
+  unsigned slices;  // Of its jobs,
+  unsigned slices_started;
+  unsigned job_quads;
+  unsigned asked_items;  // Of its direct calls, for statistics,
+  unsigned copies;       // as is this.
+  unsigned turns;        // That may follow it.
+  bool joins;
+  bool folds;        // It has a direct reduction.
+  bool may_call;     // Its direct calls take a context.
+  bool takes_calls;  // Whether the calls that it makes in the leader may be direct.
+  u64 start;
+  crew_drain launched;       // If it is one launched queue that the crew might have run: its type,
+  unsigned launched_slices;  // and its width.
+};
+
+struct alignas(16) leader_state {
+  running_wave wave;
+  unsigned scratch_floor;  // A wave whose base is this or more neither holds nor releases scratch.
+  unsigned next_turn_type;
+  queue_type turn_types[detail::turn_types];
+  call_stack stack;
+};
+
+struct handover {
+  crew_order order;
+  direct_calls calls;
+  leader_state leader;
+};
+
+}  // namespace cdp::detail

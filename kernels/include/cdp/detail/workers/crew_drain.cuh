@@ -1,0 +1,93 @@
+// How a warp of the crew runs its part of a job. The crew knows no body types: it calls one of
+// these functions through a pointer.
+#pragma once
+
+#include <cdp/detail/workers/drain.cuh>
+
+namespace cdp::detail {
+
+/// For a `crew_drain` that must search for its first record.
+constexpr unsigned no_record = ~0U;
+
+/// What only the body's type can tell a trace.
+template <class Body>
+__device__ __forceinline__ void describe_job(crew_desk* desk, const queue_view& queue,
+                                             [[maybe_unused]] const body_words<Body>* call) {
+  trace_record* traced = desk->traced;
+  if (this_lane() == 0) mark_start<Body>(traced);
+  if constexpr (has_traced_amount<Body>) {
+    trace_amounts<Body>(desk->run, queue, traced, this_lane(), warp_lanes);
+    if (queue.counter.is_empty() && this_lane() == 0) traced->items = call->value().traced_amount();
+  }
+}
+
+/// A `crew_drain`. `source` is a queue's pages, or with an empty `counter` a direct call's body.
+/// With a `length` of 0, it describes the job in the desk's trace record.
+///
+/// `Tag::type` is the body; see `body_queue_type`.
+template <class Tag>
+__device__ __noinline__ void drain_in_crew(crew_desk* desk, const void* source, u64 counter,
+                                           unsigned unit_shift, unsigned first_record,
+                                           unsigned begin, unsigned length, unsigned turn,
+                                           crew_signature /*unused*/) {
+  using body = typename Tag::type;
+  desk = in_shared(desk);
+  const queue_view queue{in_global(static_cast<const unsigned*>(source)), {counter}, unit_shift};
+  const auto* call = in_shared(static_cast<const body_words<body>*>(source));
+  if (length == 0) return describe_job<body>(desk, queue, call);
+
+  // Strict mode has no crew, so its code is left out.
+  const task_site site{in_global(desk->run), {desk->engine, false}, true, turn, desk};
+  record_window<body> window(site.run, queue, begin, length);
+  typename record_window<body>::held_record held{};
+  if (queue.counter.is_empty()) {
+    held = {*call, begin, static_cast<int>(length), ~0U};
+    // Its own calls may take its place.
+    if constexpr (takes_context<body>) full_warp().sync();
+  } else {
+    window.move_to(first_record != no_record ? first_record
+                                             : record_near<body>(site.run, queue, begin));
+  }
+  drain_items<body>(site, window, held, length, warp_lanes);
+}
+
+/// For a whole warp.
+__device__ __forceinline__ void call_drain(crew_drain drain, crew_desk& desk, const void* source,
+                                           queue_counter counter, unsigned unit_shift,
+                                           unsigned first_record, unsigned begin, unsigned length,
+                                           unsigned turn) {
+  uninitialised<crew_signature> signature;
+  drain(&desk, source, counter.word, unit_shift, first_record, begin, length, turn,
+        signature.value);
+}
+
+/// For a whole warp.
+__device__ __forceinline__ void run_part_of(crew_desk& desk, const job& due, unsigned begin,
+                                            unsigned length) {
+  const auto* queue = static_cast<const job_queue*>(due.payload());
+  call_drain(due.drain, desk, due.is_queue ? queue->pages : due.payload(),
+             {due.is_queue ? queue->counter.word : 0}, due.is_queue ? queue->unit_shift : 0,
+             no_record, begin, length, 0);
+}
+
+/// For each warp of each block that takes part in the desk's order.
+__device__ __forceinline__ void run_order(crew_desk& desk) {
+  const crew_order& order = desk.order;
+  const unsigned warp = desk.rank * crew_warps + threadIdx.x / warp_lanes;
+  unsigned next = order.first_slice + warp * order.slices_per_warp;
+  const unsigned end = min_of(next + order.slices_per_warp, order.end_slice);
+  unsigned job_start = 0;
+#pragma unroll 1
+  for (const job* due = order.first_job(); next < end; due = due->next()) {
+    const unsigned job_end = job_start + static_cast<unsigned>(slices_of(due->items));
+    if (next < job_end) {
+      const unsigned begin = (next - job_start) * warp_lanes;
+      next = min_of(end, job_end);
+      run_part_of(desk, *due, begin, min_of((next - job_start) * warp_lanes, due->items) - begin);
+      if (next < end && !warp_is_whole()) return;
+    }
+    job_start = job_end;
+  }
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cdp/cdp.cuh>
+#include <cstdio>
+
+#include "virtual_calls.hpp"
+#include "waves/phases.cuh"
+
+namespace {
+
+constexpr unsigned width = 1000;
+
+/// Keeps more values alive than a thread has registers. All are 0.
+struct many_registers {
+  unsigned* counts;
+  const unsigned* zeros;
+  __device__ void operator()(std::size_t i) const {
+    constexpr unsigned values = 250;
+    unsigned held[values];
+#pragma unroll
+    for (unsigned k = 0; k < values; ++k) held[k] = zeros[k];
+    for (unsigned round = 0; round <= zeros[i]; ++round) {
+#pragma unroll
+      for (unsigned k = 0; k < values; ++k) held[k] = held[k] * 31 + held[(k + 77) % values];
+    }
+    unsigned sum = 1;
+#pragma unroll
+    for (const unsigned value : held) sum += value;
+    atomicAdd(&counts[i], sum);
+  }
+};
+
+/// Each thread uses a part of 48 KiB that is its own.
+struct much_shared {
+  unsigned* counts;
+  __device__ void operator()(std::size_t i) const {
+    __shared__ volatile unsigned words[12288];
+    const unsigned own = (threadIdx.x + 1) * 48 - 1;
+    words[own] = 1;
+    atomicAdd(&counts[i], words[own]);
+  }
+};
+
+struct greedy_bodies {
+  unsigned* counts;
+  const unsigned* zeros;
+  __device__ void operator()(cdp::context ctx) const {
+    ctx.then(width, many_registers{counts, zeros});
+    ctx.then(width, much_shared{counts});
+    ctx.then_blocks<256>(1, much_shared{counts + width});
+  }
+};
+
+bool greedy_bodies_work(cdp::executor& gpu) {
+  cdp::pinned_buffer<unsigned> counts(width + 1);
+  cdp::device_buffer<unsigned> zeros(width);
+  std::fill_n(counts.data(), counts.size(), 0);
+  cdp::check(cudaMemset(zeros.data(), 0, zeros.size_bytes()));
+  gpu.run(greedy_bodies{counts.data(), zeros.data()});
+  gpu.wait();
+  return std::count(counts.data(), counts.data() + width, 2) == width && counts[width] == 256;
+}
+
+/// Whether all its items run, and a fault is reported if and only if there is one.
+bool loop_works(cdp::executor& gpu, phases::phase kind, phases::ending end) {
+  cdp::device_buffer<unsigned long long> items(1);
+  cdp::check(cudaMemset(items.data(), 0, items.size_bytes()));
+  const unsigned long long expected = phases::start(gpu, {items.data(), kind, 20, end});
+  try {
+    gpu.wait();
+  } catch (const cdp::error& fault) {
+    return end != phases::ending::quiet && !fault.sticky();
+  }
+  unsigned long long ran = 0;
+  cdp::check(cudaMemcpy(&ran, items.data(), sizeof ran, cudaMemcpyDeviceToHost));
+  return end == phases::ending::quiet && ran == expected;
+}
+
+}  // namespace
+
+int main() try {
+  if (cdp::why_no_gpu()) return 77;
+  cdp::executor gpu;
+  int failures = 0;
+  const auto require = [&](bool holds, const char* what) {
+    if (!holds) std::printf("Failure %d: %s.\n", ++failures, what);
+  };
+  require(greedy_bodies_work(gpu), "greedy bodies");
+#if !defined(__CUDACC_DEBUG__)
+  cudaFuncAttributes crew{};
+  cdp::check(cudaFuncGetAttributes(&crew, cdp::detail::run_crew<>));
+  require(crew.numRegs > 248, "the greedy body should give the crew all registers");
+#endif
+  require(virtual_calls_work(gpu), "virtual calls");
+  for (const phases::phase kind : phases::all) {
+    require(loop_works(gpu, kind, phases::ending::fails), "a loop that fails");
+    require(loop_works(gpu, kind, phases::ending::ends_thread), "a loop that loses a thread");
+    require(loop_works(gpu, kind, phases::ending::quiet), "a loop");
+  }
+  return failures == 0 ? 0 : 1;
+} catch (const std::exception& failure) {
+  std::puts(failure.what());
+  return 1;
+}
