@@ -50,6 +50,7 @@ add_executable(
   loops/reduce_cases.cu
   staging/stage_cases.cu
   staging/stage_raw_cdp.cu
+  waves/sweep_cases.cu
   common/tracing.cu
 )
 target_link_libraries(

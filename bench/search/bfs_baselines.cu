@@ -1,4 +1,4 @@
-// Both baselines flatten the search by hand, with the sample's inner loop. A frontier is one array,
+// The baselines flatten the search by hand, with the sample's inner loop. A frontier is one array,
 // kept sorted by edge with one packed atomic a warp, and each block takes an equal range of edges.
 #include <cooperative_groups.h>
 #include <thrust/device_vector.h>
@@ -6,6 +6,7 @@
 #include <cdp/memory.hpp>
 #include <memory>
 
+#include "../common/host_loop.hpp"
 #include "bfs_variants.hpp"
 
 namespace bench {
@@ -133,6 +134,17 @@ __global__ void __launch_bounds__(level_threads)
   expand<level_threads>(job, queues, depth, size);
 }
 
+/// It finds its own size. A level past the last only keeps the counters at zero.
+__global__ void __launch_bounds__(level_threads)
+    any_level(bfs_job job, frontiers queues, int depth) {
+  const u64 size = queues.counters[depth % 3];
+  if (size >> 32 != 0) {
+    expand<level_threads>(job, queues, depth, size);
+  } else if (blockIdx.x == 0 && threadIdx.x == 0) {
+    queues.counters[(depth + 2) % 3] = 0;
+  }
+}
+
 template <unsigned Threads>
 __global__ void __launch_bounds__(Threads) all_levels(bfs_job job, frontiers queues) {
   const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
@@ -211,6 +223,28 @@ variant bfs_host_loop(const bfs_job& job, cudaStream_t stream) {
       }
     };
     way.settings.push_back({"up to " + std::to_string(most_blocks) + " blocks", run});
+  }
+  return way;
+}
+
+variant bfs_batched(const bfs_job& job, cudaStream_t stream) {
+  const auto memory = std::make_shared<search_memory>(job.rows);
+  const auto size = std::make_shared<cdp::pinned_buffer<u64>>(1);
+  variant way{"batched", {}};
+  for (const unsigned blocks : {16U, multiprocessors(), 8 * multiprocessors()}) {
+    const auto run = [=] {
+      const frontiers queues = memory->begin(job, stream);
+      int depth = 0;
+      do {
+        for (unsigned turn = 0; turn < batched_turns; ++turn) {
+          any_level<<<blocks, level_threads, 0, stream>>>(job, queues, depth++);
+        }
+        cdp::check(cudaMemcpyAsync(size->data(), &queues.counters[depth % 3], sizeof(u64),
+                                   cudaMemcpyDeviceToHost, stream));
+        cdp::check(cudaStreamSynchronize(stream));
+      } while ((*size)[0] >> 32 != 0);
+    };
+    way.settings.push_back({std::to_string(blocks) + " blocks", run});
   }
   return way;
 }

@@ -68,6 +68,7 @@ prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
           {{"cdpkit",
             {{"", [=] { start(*gpu, {job.offset, job.target, job.level, job.rows}, source); }}}},
            bfs_host_loop(job, stream),
+           bfs_batched(job, stream),
            bfs_cooperative(job, stream)},
           gpu};
 }

@@ -17,6 +17,7 @@ struct bfs_job {
 };
 
 variant bfs_host_loop(const bfs_job& job, cudaStream_t stream);
+variant bfs_batched(const bfs_job& job, cudaStream_t stream);
 variant bfs_cooperative(const bfs_job& job, cudaStream_t stream);
 
 }  // namespace bench

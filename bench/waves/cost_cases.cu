@@ -6,6 +6,7 @@
 
 #include "../common/cases.hpp"
 #include "../common/executor_on.cuh"
+#include "../common/host_loop.hpp"
 
 namespace bench {
 namespace {
@@ -16,6 +17,20 @@ struct count_waves {
   unsigned width;
   __device__ void operator()(cdp::context ctx, std::size_t i) const {
     if (i == 0 && ++*count < last) ctx.then(width, *this);
+  }
+};
+
+__global__ void count_wave(unsigned* count) {
+  if (blockIdx.x * blockDim.x + threadIdx.x == 0) ++*count;
+}
+
+/// Each level forks the next, and counts itself once that has ended.
+struct nest {
+  unsigned* count;
+  unsigned levels;
+  __device__ void operator()(cdp::context ctx, std::size_t /*item*/) const {
+    if (levels > 1) ctx.spawn(1, nest{count, levels - 1});
+    ctx.then([count = count] { ++*count; });
   }
 };
 
@@ -51,19 +66,31 @@ struct fork_and_join {
   }
 };
 
-/// `start(gpu, count)` must add `total` to `*count`, as must the kernel `raw`, if there is one.
+/// The same with a body, which needs no launch of its own.
+struct fork_body_and_join {
+  unsigned* count;
+  __device__ void operator()(cdp::context ctx) const {
+    ctx.spawn(1, [count = count](cdp::context, std::size_t) { atomicAdd(count, 1U); });
+    ctx.then([count = count] { atomicAdd(count, 1U); });
+  }
+};
+
+using baseline = std::function<variant(unsigned* count, cudaStream_t)>;
+
+variant raw_cdp(unsigned* count, cudaStream_t stream) {
+  return {"raw-cdp", {{"", [=] { raw_fork_and_join<<<1, 1, 0, stream>>>(count); }}}};
+}
+
+/// `start(gpu, count)` must add `total` to `*count`, as must the baseline, if there is one.
 template <class Start>
 bench_case counting_case(const std::string& name, unsigned total, Start start,
-                         void (*raw)(unsigned*) = nullptr) {
+                         const baseline& other = nullptr) {
   return {name, [=](cudaStream_t stream) {
             const auto gpu = executor_on(stream);
             const auto count = std::make_shared<thrust::device_vector<unsigned>>(1);
             std::vector<variant> variants{
                 {"cdpkit", {{"", [=] { start(*gpu, count->data().get()); }}}}};
-            if (raw != nullptr) {
-              variants.push_back(
-                  {"raw-cdp", {{"", [=] { raw<<<1, 1, 0, stream>>>(count->data().get()); }}}});
-            }
+            if (other) variants.push_back(other(count->data().get(), stream));
             return prepared_case{[=] { count->front() = 0; },
                                  [=] {
                                    gpu->wait();
@@ -74,9 +101,21 @@ bench_case counting_case(const std::string& name, unsigned total, Start start,
 }
 
 bench_case wave_case(const std::string& name, unsigned waves, unsigned width) {
-  return counting_case(name, waves, [=](cdp::executor& gpu, unsigned* count) {
-    gpu.run(1, count_waves{count, waves, width});
-  });
+  const auto from_host = [=](unsigned* count, cudaStream_t stream) {
+    const auto launch = [=] { count_wave<<<(width + 255) / 256, 256, 0, stream>>>(count); };
+    return variant{
+        "host-loop",
+        {host_loop(count, 1, stream, launch, [=](unsigned done) { return done < waves; })}};
+  };
+  return counting_case(
+      name, waves,
+      [=](cdp::executor& gpu, unsigned* count) { gpu.run(1, count_waves{count, waves, width}); },
+      from_host);
+}
+
+bench_case nested_case(const std::string& name, unsigned levels) {
+  return counting_case(
+      name, levels, [=](cdp::executor& gpu, unsigned* count) { gpu.run(1, nest{count, levels}); });
 }
 
 template <class Body>
@@ -88,18 +127,23 @@ bench_case root_case(const std::string& name, unsigned items) {
 }  // namespace
 
 std::vector<bench_case> cost_cases() {
-  return {counting_case(
-              "overhead/one-wave", 2,
-              [](cdp::executor& gpu, unsigned* count) { gpu.run(fork_and_join{count}); },
-              raw_fork_and_join),
-          wave_case("cost/resident-waves", 1000, 1),
-          wave_case("cost/wide-waves", 1000, 10000),
-          root_case<launch_one>("cost/launches", 10000),
-          root_case<queue_one>("cost/tasks", 1000000),
-          wave_case("tenfold/resident-waves", 10000, 1),
-          wave_case("tenfold/wide-waves", 10000, 10000),
-          root_case<launch_one>("tenfold/launches", 100000),
-          root_case<queue_one>("tenfold/tasks", 10000000)};
+  return {
+      counting_case(
+          "overhead/one-wave", 2,
+          [](cdp::executor& gpu, unsigned* count) { gpu.run(fork_and_join{count}); }, raw_cdp),
+      counting_case(
+          "overhead/one-body", 2,
+          [](cdp::executor& gpu, unsigned* count) { gpu.run(fork_body_and_join{count}); }, raw_cdp),
+      wave_case("cost/resident-waves", 1000, 1),
+      wave_case("cost/wide-waves", 1000, 10000),
+      nested_case("cost/nested-joins", 1000),
+      root_case<launch_one>("cost/launches", 10000),
+      root_case<queue_one>("cost/tasks", 1000000),
+      wave_case("tenfold/resident-waves", 10000, 1),
+      wave_case("tenfold/wide-waves", 10000, 10000),
+      nested_case("tenfold/nested-joins", 10000),
+      root_case<launch_one>("tenfold/launches", 100000),
+      root_case<queue_one>("tenfold/tasks", 10000000)};
 }
 
 }  // namespace bench

@@ -2,6 +2,7 @@
 #include <cub/block/block_reduce.cuh>
 #include <memory>
 
+#include "../common/host_loop.hpp"
 #include "pipeline_variants.cuh"
 
 namespace bench {
@@ -12,17 +13,42 @@ constexpr unsigned blocks = pipeline_items / threads;
 
 __global__ void blend(pipeline job) {
   const unsigned i = blockIdx.x * threads + threadIdx.x;
-  if (i == 0) *job.status = {0, job.status->turns + 1};
+  if (i == 0) job.status->begin_turn();
   job.blend(i);
 }
 
 __global__ void scramble(pipeline job) { job.scramble(blockIdx.x * threads + threadIdx.x); }
 
-__global__ void add_up(pipeline job) {
+__device__ void add_block(const pipeline& job) {
   using block_reduce = cub::BlockReduce<unsigned, threads>;
   __shared__ block_reduce::TempStorage storage;
   const unsigned sum = block_reduce(storage).Sum(job.values[blockIdx.x * threads + threadIdx.x]);
   if (threadIdx.x == 0) atomicAdd(&job.status->sum, sum);
+}
+
+__global__ void add_up(pipeline job) { add_block(job); }
+
+// A turn past the last does nothing. Its first kernel only reads the status, and the second resets
+// it.
+
+__global__ void blend_unless_over(pipeline job) {
+  const unsigned i = blockIdx.x * threads + threadIdx.x;
+  if (job.status->turns == 0 || job.status->goes_on()) {
+    job.blend(i);
+  } else if (i == 0) {
+    job.status->is_over = true;
+  }
+}
+
+__global__ void scramble_unless_over(pipeline job) {
+  if (job.status->is_over) return;
+  const unsigned i = blockIdx.x * threads + threadIdx.x;
+  if (i == 0) job.status->begin_turn();
+  job.scramble(i);
+}
+
+__global__ void add_up_unless_over(pipeline job) {
+  if (!job.status->is_over) add_block(job);
 }
 
 __global__ void decide(pipeline job, cudaGraphConditionalHandle goes_on) {
@@ -38,17 +64,21 @@ void launch_turn(const pipeline& job, cudaStream_t stream) {
 }  // namespace
 
 variant pipeline_host_loop(const pipeline& job, cudaStream_t stream) {
-  pipeline_status* pinned = nullptr;
-  cdp::check(cudaMallocHost(&pinned, sizeof *pinned));
-  const auto run = [=, status = std::shared_ptr<pipeline_status>(pinned, cudaFreeHost)] {
-    do {
-      launch_turn(job, stream);
-      cdp::check(cudaMemcpyAsync(status.get(), job.status, sizeof *status, cudaMemcpyDeviceToHost,
-                                 stream));
-      cdp::check(cudaStreamSynchronize(stream));
-    } while (status->goes_on());
+  return {"host-loop",
+          {host_loop(
+              job.status, 1, stream, [=] { launch_turn(job, stream); },
+              [](const pipeline_status& status) { return status.goes_on(); })}};
+}
+
+variant pipeline_batched(const pipeline& job, cudaStream_t stream) {
+  const auto launch = [=] {
+    blend_unless_over<<<blocks, threads, 0, stream>>>(job);
+    scramble_unless_over<<<blocks, threads, 0, stream>>>(job);
+    add_up_unless_over<<<blocks, threads, 0, stream>>>(job);
   };
-  return {"host-loop", {{"", run}}};
+  return {"batched",
+          {host_loop(job.status, batched_turns, stream, launch,
+                     [](const pipeline_status& status) { return !status.is_over; })}};
 }
 
 variant pipeline_graph(const pipeline& job, cudaStream_t stream) {

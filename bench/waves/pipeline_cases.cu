@@ -38,7 +38,7 @@ std::vector<unsigned> run_on_host(std::vector<unsigned> values) {
   do {
     for (unsigned i = 0; i < pipeline_items; ++i) job.blend(i);
     for (unsigned i = 0; i < pipeline_items; ++i) job.scramble(i);
-    status = {std::accumulate(values.begin(), values.end(), 0U), status.turns + 1};
+    status = {std::accumulate(values.begin(), values.end(), 0U), status.turns + 1, false};
   } while (status.goes_on());
   return values;
 }
@@ -73,6 +73,7 @@ prepared_case prepare_pipeline(cudaStream_t stream) {
           },
           {{"cdpkit", {{"", [=] { gpu->run(turn{job}); }}}},
            pipeline_host_loop(job, stream),
+           pipeline_batched(job, stream),
            pipeline_graph(job, stream)}};
 }
 

@@ -11,7 +11,12 @@ constexpr unsigned pipeline_turns = 1000;
 struct pipeline_status {
   unsigned sum;
   unsigned turns;
+  bool is_over;  // For the variant `batched`.
 
+  __host__ __device__ void begin_turn() {
+    sum = 0;
+    ++turns;
+  }
   [[nodiscard]] __host__ __device__ bool goes_on() const {
     return sum != 0 && turns < pipeline_turns;
   }
@@ -31,6 +36,7 @@ struct pipeline {
 };
 
 variant pipeline_host_loop(const pipeline& job, cudaStream_t stream);
+variant pipeline_batched(const pipeline& job, cudaStream_t stream);
 variant pipeline_graph(const pipeline& job, cudaStream_t stream);
 
 }  // namespace bench
