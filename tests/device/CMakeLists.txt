@@ -11,6 +11,7 @@ _cdp_add_catch_tests(
   executor/graph_test.cu
   docs/guide_test.cu
   executor/harness_test.cu
+  waves/launch_every_wave_test.cu
   verbs/launch_test.cu
   faults/limits_test.cu
   docs/manual_test.cu
@@ -33,6 +34,10 @@ _cdp_add_catch_tests(
   faults/strict_test.cu
   executor/trace_test.cu
   faults/verb_fault_test.cu
+)
+set_source_files_properties(
+  waves/launch_every_wave_test.cu
+  PROPERTIES COMPILE_DEFINITIONS CDP_LAUNCH_EVERY_WAVE
 )
 target_link_libraries(cdp-device-tests PRIVATE cdp::testing)
 target_include_directories(cdp-device-tests PRIVATE ../../samples "${CMAKE_CURRENT_BINARY_DIR}")

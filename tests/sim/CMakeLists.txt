@@ -62,8 +62,10 @@ function(_cdp_add_simulated_tests label flags test_flags)
     cdp_${label}_machine
     PUBLIC ${flags} -no-pie "LINKER:--wrap=dlopen,--wrap=dlsym"
   )
+  _cdp_add_simulated_program(cdp-${label}-tests ${label} "${test_flags}" ${ARGN})
+endfunction()
 
-  set(program cdp-${label}-tests)
+function(_cdp_add_simulated_program program label test_flags)
   add_executable(${program} ${ARGN})
   set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
   # nvcc has checked these sources for warnings, and assumes no strict aliasing.
@@ -119,6 +121,10 @@ if(CDP_COVERAGE)
   target_link_options(cdp-simulated-tests PRIVATE --coverage)
   return()
 endif()
+
+# A program of its own: the host's linker would merge its inline functions with the others'.
+_cdp_add_simulated_program(cdp-simulated-launch-tests simulated "${watched}" ../device/waves/launch_every_wave_test.cu)
+target_compile_definitions(cdp-simulated-launch-tests PRIVATE CDP_LAUNCH_EVERY_WAVE)
 
 set(race "Data race: thread 32 .* reads global memory that thread 0 .*simulator_test.cpp")
 set(deadlock "Deadlock.*at a block.s barrier.*simulator_test.cpp")

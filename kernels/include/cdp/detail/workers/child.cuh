@@ -60,10 +60,8 @@ struct usual_kind {
     totals.launches += launches;
   }
 
-  /// Whether the crew can run it, if it is narrow enough.
-  __device__ static bool suits_crew(const closed_queue& queue) {
-    return queue.type.drain != nullptr;
-  }
+  /// Whether the crew should run it, if it has a drain and is narrow enough.
+  __device__ static bool suits_crew(const closed_queue& /*queue*/) { return true; }
 
   __device__ static end_signal signal_of(const closed_queue& /*queue*/) { return end_signal::own; }
 };

@@ -36,7 +36,7 @@ __device__ inline void ask_kind(closed_queue& queue) {
     using asked = decltype(kind);
     queue.pool_slots = asked::pool_slots;
     queue.signal = asked::signal_of(queue);
-    queue.suits_crew = asked::suits_crew(queue);
+    queue.suits_crew = queue.type.drain != nullptr && asked::suits_crew(queue);
     queue.launches = asked::launches(queue);
   });
 }
