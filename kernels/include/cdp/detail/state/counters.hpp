@@ -28,11 +28,6 @@ struct queue_counter {
   [[nodiscard]] __host__ __device__ u64 units() const { return word >> slot_bits; }
   [[nodiscard]] __host__ __device__ bool is_empty() const { return word == 0; }
   __host__ __device__ void clear() { word = 0; }
-
-  /// For two counters of which at most one is in use.
-  [[nodiscard]] __host__ __device__ queue_counter or_else(queue_counter other) const {
-    return {word | other.word};
-  }
 };
 
 /// A record's first unit, and how many items of its last tile the call does not have. Its length is
