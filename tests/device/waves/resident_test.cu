@@ -59,7 +59,7 @@ struct interrupted {
 /// Keeps far more values alive than a full block has registers for.
 struct heavy {
   static constexpr unsigned values = 160;
-  static constexpr unsigned width = 1500;
+  static constexpr unsigned width = is_simulated ? 1500 : 2000;  // The simulator's crew is small.
   unsigned* cells;
   unsigned turns_left;
 
