@@ -1,4 +1,5 @@
 set(cdp_samples_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
+set(CDP_HEADER_ONLY ON) # Each has one CUDA file, and all are built together.
 add_custom_target(cdp-samples)
 foreach(
   sample

@@ -15,6 +15,7 @@ foreach(
     checks/check_toolchain
     targets/configure_target
     targets/indirect_calls
+    targets/runtime_source
     checks/warn_architectures
     checks/warn_shared_calls
 )
@@ -45,6 +46,11 @@ function(_cdp_enforce)
     list(LENGTH separable_in count)
     if(count EQUAL config_count)
       _cdp_plan(${target} CUDA_SEPARABLE_COMPILATION ON)
+    endif()
+    get_property(runs_in GLOBAL PROPERTY _CDP_RUNS_IN/${target})
+    list(LENGTH runs_in count)
+    if(count EQUAL config_count)
+      _cdp_plan_runtime_source(${target})
     endif()
   endforeach()
   _cdp_apply_plans()
@@ -113,6 +119,10 @@ function(_cdp_check_own_code result target)
     _cdp_reaches(has_crew ${target} LINK cdp::cdp)
     if(has_code AND has_crew)
       _cdp_allow_indirect_calls(${target})
+      _cdp_wants_runtime_source(starts_runs ${target})
+      if(starts_runs)
+        set_property(GLOBAL APPEND PROPERTY _CDP_RUNS_IN/${target} "in ${_cdp_config}")
+      endif()
     endif()
     _cdp_reaches(tests ${target} LINK cdp::testing)
     if(tests)

@@ -66,7 +66,9 @@ function(_cdp_add_simulated_tests label flags test_flags)
 endfunction()
 
 function(_cdp_add_simulated_program program label test_flags)
-  add_executable(${program} ${ARGN})
+  add_executable(${program} ${ARGN} runtime.cpp)
+  set_source_files_properties(runtime.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  target_compile_definitions(${program} PRIVATE CDP_DETAIL_HAS_RUNTIME)
   set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
   # nvcc has checked these sources for warnings, and assumes no strict aliasing.
   target_compile_options(${program} PRIVATE ${test_flags} -fno-strict-aliasing -w -Wno-psabi)

@@ -29,7 +29,10 @@ function(_cdp_apply_plans)
         set_property(TARGET ${target} PROPERTY LINK_LIBRARIES ${values} "${links}")
       elseif(property STREQUAL "LINK_LAST")
         set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${values})
-      elseif(property STREQUAL "EXPORT_PROPERTIES" OR present STREQUAL "")
+      elseif(
+        property MATCHES "^(EXPORT_PROPERTIES|SOURCES|COMPILE_DEFINITIONS)$"
+        OR present STREQUAL ""
+      )
         set_property(TARGET ${target} APPEND PROPERTY ${property} ${values})
       endif()
     endforeach()

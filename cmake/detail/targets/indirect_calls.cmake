@@ -15,12 +15,9 @@ function(_cdp_allow_indirect_calls target)
     set(option -DCDP_LAUNCH_EVERY_WAVE)
   endif()
 
-  _cdp_include_folders(folders ${target})
   _cdp_cuda_sources(sources ${target})
   foreach(source IN LISTS sources)
-    _cdp_read_code(code "${source}")
-    _cdp_read_headers(headers "${source}" "${code}" "${folders}")
-    string(APPEND code "${headers}")
+    _cdp_read_source(code ${target} "${source}")
     get_source_file_property(present "${source}" TARGET_DIRECTORY ${target} COMPILE_OPTIONS)
     if(
       code MATCHES "__device__[^@{}]* virtual |virtual [^@{}]*__device__"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cdp/detail/executor/run_channel.hpp>
+#include <cdp/detail/executor/workspace_plan.hpp>
 #include <cdp/executor_options.hpp>
 #include <cdp/run_request.cuh>
 #include <chrono>
@@ -38,10 +38,8 @@ class executor : detail::misuse::of_runs {
  public:
   /// Throws cdp::error if the workspace cannot be had.
   explicit executor(const executor_options& options = {},
-                    source_location where = source_location::current()) {
-    const detail::profiler_range range("cdp::executor");
-    channel_ = std::make_unique<detail::run_channel>(options, where);
-  }
+                    source_location where = source_location::current())
+      : target_(detail::open_channel(options, where)), channel_(target_.channel) {}
 
   /// Starts a run whose root is `body(ctx, i)` or `body(i)` for each `i` in `[0, count)`.
   template <class Body>
@@ -78,7 +76,7 @@ class executor : detail::misuse::of_runs {
   using of_runs::run_kernel;
 
   /// For a run on another stream of the same GPU.
-  [[nodiscard]] run_request<> on(cudaStream_t stream) { return {*channel_, stream, {}}; }
+  [[nodiscard]] run_request<> on(cudaStream_t stream) { return {target_, stream, {}}; }
 
   /// For a run whose tasks read a copy of `value` through `ctx.input<T>()`.
   template <class T>
@@ -88,28 +86,28 @@ class executor : detail::misuse::of_runs {
 
   /// Blocks until every run has ended. Throws cdp::error for the first fault, and if the
   /// executor's runs are being captured; so do `wait_for` and `check`.
-  void wait() { channel_->wait(); }
+  void wait() { detail::wait_for_runs(*channel_); }
 
   /// As `wait`, but gives up after `timeout`. Says whether every run has ended.
   template <class Rep, class Period>
   [[nodiscard]] bool wait_for(std::chrono::duration<Rep, Period> timeout) {
-    return channel_->wait_for(timeout);
+    return detail::wait_for_runs(*channel_, std::chrono::duration<double>(timeout).count());
   }
 
   /// Stops every run that has been started, once its running wave or batch of launches has ended.
   /// If that left work undone, the next `wait`, `check` or run throws. Does not block, and may be
   /// called from any thread, also while another one waits.
-  void cancel() noexcept { channel_->cancel(); }
+  void cancel() noexcept { detail::cancel_runs(*channel_); }
 
   /// Does not block. Throws cdp::error if a fault has arrived; else says whether every run has
   /// ended.
-  bool check() { return channel_->poll("check"); }
+  bool check() { return detail::poll_runs(*channel_); }
 
-  [[nodiscard]] cudaStream_t stream() const { return channel_->stream(); }
+  [[nodiscard]] cudaStream_t stream() const { return target_.stream; }
 
   /// Those of the last run. Call it once that run has ended.
   [[nodiscard]] run_statistics statistics() const {
-    const detail::run_totals totals = channel_->totals();
+    const detail::run_totals totals = detail::totals_of(*channel_);
     return {totals.waves,
             totals.resident_waves,
             totals.launches,
@@ -123,7 +121,12 @@ class executor : detail::misuse::of_runs {
   /// Null once `gpu` has been moved from.
   friend detail::run_channel* channel_of(executor& gpu) { return gpu.channel_.get(); }
 
-  std::unique_ptr<detail::run_channel> channel_;
+  struct closer {
+    void operator()(detail::run_channel* channel) const { detail::close_channel(channel); }
+  };
+
+  detail::run_target target_;
+  std::unique_ptr<detail::run_channel, closer> channel_;
 };
 
 }  // namespace cdp

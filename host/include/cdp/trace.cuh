@@ -2,6 +2,7 @@
 // for the time to compile. The headers in trace/ are plain C++.
 #pragma once
 
+#include <cdp/detail/executor/run_channel.hpp>
 #include <cdp/detail/trace/trace_reader.cuh>
 #include <cdp/executor.cuh>
 #include <cdp/trace/chrome.hpp>

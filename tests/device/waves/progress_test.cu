@@ -1,4 +1,5 @@
 // A run ends, or stops when told to, whatever runs its waves and however few blocks are resident.
+#include <cdp/detail/scheduler/pass.cuh>
 #include <chrono>
 
 #include "../fixture.cuh"

@@ -34,7 +34,7 @@ struct gpu_fixture {
    private:
     void report() noexcept override {
       const detail::run_channel* channel = channel_of(*gpu_);
-      if (channel == nullptr || channel->has_reported_crash()) return;
+      if (channel == nullptr || detail::has_reported_crash(*channel)) return;
       try {
         gpu_->wait();
       } catch (const error& fault) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cdp/cdp.cuh>
+#include <cdp/detail/scheduler/crew.cuh>
 #include <cstdio>
 
 #include "virtual_calls.hpp"

@@ -3,6 +3,7 @@
 #include <cdp/memory.hpp>
 
 void from_static(int* sum);
+void from_second_static(int* sum);
 void from_first_shared(int* sum);
 void from_second_shared(int* sum);
 
@@ -15,5 +16,8 @@ int main() {
   from_static(sum);
   from_first_shared(sum);
   from_second_shared(sum);
-  return *sum == 1000 * (1 + 2 + 3) + 3 ? 0 : 1;
+  if (*sum != 1000 * (1 + 2 + 3) + 3) return 1;
+  *sum = 0;
+  from_second_static(sum);
+  return *sum == 1000 * 4 + 1 ? 0 : 1;
 }

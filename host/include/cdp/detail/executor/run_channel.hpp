@@ -92,7 +92,6 @@ class run_channel {
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] run_state* state() const { return workspace_.state(); }
   [[nodiscard]] const workspace_layout& layout() const { return layout_; }
-  [[nodiscard]] run_mode mode() const { return layout_.mode; }
   [[nodiscard]] run_totals totals() const { return inbox().totals; }
   [[nodiscard]] trace_buffer& trace() { return trace_; }
 
@@ -102,12 +101,13 @@ class run_channel {
   /// Of the run that has begun.
   [[nodiscard]] bool is_capturing() const { return is_capturing_; }
 
-  /// Each source file has a crew of its own. Whether the last run had another than `kernel`.
+  /// Each target or source file has a crew of its own. Whether the last run had another than
+  /// `kernel`.
   bool is_new_crew(const void* kernel) { return std::exchange(crew_, kernel) != kernel; }
 
   /// Makes `stream` ready for a run's first kernel, and says whether that must be
   /// `reset_workspace`. `end_run` must follow, even if a launch fails.
-  CDP_DETAIL_APART bool begin_run(cudaStream_t stream, source_location where) {
+  bool begin_run(cudaStream_t stream, source_location where) {
     if (stream != stream_) check_gpu_of(stream, "the run", where);
     is_capturing_ = is_being_captured(stream, "the run", where);
     // One signal serves all runs, so those that it is meant for must end before it is lowered.
@@ -143,8 +143,7 @@ class run_channel {
   }
 
   /// `status` is that of the run's launches.
-  CDP_DETAIL_APART void end_run(cudaStream_t stream, cudaError_t status, verb called,
-                                source_location where) {
+  void end_run(cudaStream_t stream, cudaError_t status, verb called, source_location where) {
     const cudaError_t recorded = cudaEventRecordWithFlags(
         run_ended_.get(), stream, is_capturing_ ? cudaEventRecordExternal : cudaEventRecordDefault);
     if (status == cudaSuccess) status = recorded;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cdp/detail/support/cold.hpp>
+#include <cdp/detail/support/linkage.hpp>
 
 // Not on Windows, where NVTX would bring <windows.h> and its macros into users' code. Not for the
 // device either, for the time to compile.
-#if __has_include(<nvtx3/nvToolsExt.h>) && !defined(NVTX_DISABLE) && !defined(_WIN32) && \
+#if defined(CDP_DETAIL_DEFINED) && \
+    __has_include(<nvtx3/nvToolsExt.h>) && !defined(NVTX_DISABLE) && !defined(_WIN32) && \
     !defined(__CUDA_ARCH__)
 #define CDP_DETAIL_HAS_NVTX 1
 // CUDA 12 also has NVTX 2, with the same calls. The two clash, so whichever comes first serves.
@@ -24,20 +26,29 @@ nvtxSetInitFunctionsToNoops_v3(int);
 
 namespace cdp::detail {
 
+CDP_DETAIL_DECLARED CDP_DETAIL_APART void push_range(const char* name) noexcept;
+CDP_DETAIL_DECLARED CDP_DETAIL_APART void pop_range() noexcept;
+
+#if defined(CDP_DETAIL_DEFINED)
+CDP_DETAIL_DEFINED void push_range([[maybe_unused]] const char* name) noexcept {
+#if CDP_DETAIL_HAS_NVTX
+  nvtxRangePushA(name);
+#endif
+}
+
+CDP_DETAIL_DEFINED void pop_range() noexcept {
+#if CDP_DETAIL_HAS_NVTX
+  nvtxRangePop();
+#endif
+}
+#endif
+
 class profiler_range {
  public:
-  CDP_DETAIL_APART explicit profiler_range([[maybe_unused]] const char* name) noexcept {
-#if CDP_DETAIL_HAS_NVTX
-    nvtxRangePushA(name);
-#endif
-  }
+  explicit profiler_range(const char* name) noexcept { push_range(name); }
   profiler_range(const profiler_range&) = delete;
   profiler_range& operator=(const profiler_range&) = delete;
-  CDP_DETAIL_APART ~profiler_range() {
-#if CDP_DETAIL_HAS_NVTX
-    nvtxRangePop();
-#endif
-  }
+  ~profiler_range() { pop_range(); }
 };
 
 }  // namespace cdp::detail

@@ -1,0 +1,89 @@
+// The definitions for run_calls.cuh, which includes this.
+#pragma once
+
+#include <cdp/detail/executor/run_channel.hpp>
+#include <cdp/detail/scheduler/crew.cuh>
+#include <cdp/detail/scheduler/root.cuh>
+#include <cdp/device.cuh>
+
+namespace cdp::detail {
+
+static_assert(batch_slots < executor_pool_slots);
+
+CDP_DETAIL_DEFINED run_target open_channel(const executor_options& options, source_location where) {
+  const profiler_range range("cdp::executor");
+  auto* channel = new run_channel(options, where);
+  const workspace_layout& layout = channel->layout();
+  return {channel,     channel->device(), channel->stream(),      channel->state(),
+          layout.mode, layout.seed,       layout.trace != nullptr};
+}
+
+CDP_DETAIL_DEFINED void close_channel(run_channel* channel) noexcept { delete channel; }
+
+CDP_DETAIL_DEFINED void wait_for_runs(run_channel& channel) { channel.wait(); }
+
+CDP_DETAIL_DEFINED bool wait_for_runs(run_channel& channel, double seconds) {
+  return channel.wait_for(std::chrono::duration<double>(seconds));
+}
+
+CDP_DETAIL_DEFINED bool poll_runs(run_channel& channel) { return channel.poll("check"); }
+
+CDP_DETAIL_DEFINED void cancel_runs(run_channel& channel) noexcept { channel.cancel(); }
+
+CDP_DETAIL_DEFINED run_totals totals_of(const run_channel& channel) { return channel.totals(); }
+
+CDP_DETAIL_DEFINED bool has_reported_crash(const run_channel& channel) {
+  return channel.has_reported_crash();
+}
+
+CDP_DETAIL_DEFINED void refuse_run(problem found, verb called, source_location where) {
+  throw to_error(found, called, where);
+}
+
+CDP_DETAIL_DEFINED cudaError_t begin_run(run_channel& channel, cudaStream_t stream,
+                                         source_location where) {
+  const workspace_layout& layout = channel.layout();
+  cudaError_t status = cudaSuccess;
+  if (channel.begin_run(stream, where)) {
+    status = launch_from_host(reset_workspace<>, {1, reset_threads}, stream, channel.state(),
+                              layout, cleared_bytes(layout), channel.is_capturing());
+  }
+  // A body's static shared memory may take the crew past 48 KiB. A failure recurs at its launch.
+  const void* crew = kernel_address(&run_crew<>);
+  if (status == cudaSuccess && channel.is_new_crew(crew)) {
+    ignore(cudaFuncSetAttribute(crew, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                sizeof(scheduler_pass)));
+  }
+  if (status != cudaSuccess || !layout.mode.strict) return status;
+  return launch_from_host(poison_allocations<>, {layout.multiprocessors, reset_threads}, stream,
+                          channel.state());
+}
+
+CDP_DETAIL_DEFINED cudaError_t begin_trace(run_channel& channel, cudaStream_t stream,
+                                           const root_call& root) {
+  // CUDA loads a kernel at its first launch, and the device runtime with the first that uses it.
+  // That takes a millisecond, which a trace would lay to the root. A failure here recurs, and is
+  // reported, at the real launch.
+  cudaFuncAttributes unused;
+  ignore(cudaFuncGetAttributes(&unused, root.kernel));
+  if (!channel.is_capturing() && channel.trace().is_first_run()) {
+    launch_from_host(run_crew<>, {1, 1}, stream, nullptr);
+  }
+  return launch_from_host(
+      trace_root<>, {1, 1}, stream, channel.state(),
+      channel.trace().root_record(root.called, root.where, root.body, root.items));
+}
+
+CDP_DETAIL_DEFINED void end_run(run_channel& channel, cudaStream_t stream, cudaError_t status,
+                                verb called, source_location where) {
+  if (status == cudaSuccess) {
+    const shape crew{crew_blocks(channel.layout()), crew_threads, sizeof(scheduler_pass)};
+    status = launch_from_host(run_crew<>, crew, stream, channel.state());
+  }
+  if (status == cudaSuccess && channel.is_capturing()) {
+    status = launch_from_host(end_captured_run<>, {1, 1}, stream, channel.state());
+  }
+  channel.end_run(stream, status, called, where);
+}
+
+}  // namespace cdp::detail

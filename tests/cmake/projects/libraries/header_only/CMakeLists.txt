@@ -1,0 +1,2 @@
+set(CDP_HEADER_ONLY ON)
+add_part(from_second_shared SHARED 3)
