@@ -60,9 +60,13 @@ void try_collective(warp& of, const thread& member) {
   for_lanes(of, members, [&](const thread& each) {
     are_alike = are_alike && each.mask == member.mask && each.what == member.what;
     values[each.place.lane] = each.value;
-    combined |= member.what == collective::bitwise_or ? each.value
-                : each.value != 0                     ? bit_of(each)
-                                                      : 0;
+    if (member.what == collective::sum) {
+      combined += each.value;
+    } else if (member.what == collective::bitwise_or) {
+      combined |= each.value;
+    } else if (each.value != 0) {
+      combined |= bit_of(each);
+    }
   });
   if (!are_alike) return;
   if (member.what == collective::sync) put_in_order(of, members);

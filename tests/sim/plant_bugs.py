@@ -50,6 +50,12 @@ BUGS = [
         "atomicAdd(&at.word,",
     ),
     Bug(
+        "a block task's report is not released",
+        DETAIL + "report/ended_threads.cuh",
+        "add_release(",
+        "atomicAdd(",
+    ),
+    Bug(
         "the leader counts on blocks that have not started",
         DETAIL + "scheduler/orders.cuh",
         "if (present < blocks) {",

@@ -1,5 +1,6 @@
 // Tasks that are whole blocks, with barriers and shared memory.
 #include "../fixture.cuh"
+#include "leaving_blocks.cuh"
 
 namespace {
 
@@ -96,6 +97,13 @@ TEST_CASE_METHOD(in_both_modes, "blocks fork blocks") {
   std::vector<unsigned> expected(nodes);
   for (unsigned node = 0; node < nodes; ++node) expected[node] = node % threads + 1;
   marks.require_equals(expected);
+}
+
+TEST_CASE_METHOD(with_gpu, "a block task's threads may leave before the others' barriers") {
+  const device_array<unsigned> sums(leaving_blocks::blocks);
+  gpu.run(leaving_blocks::rounds{sums.data()});
+  gpu.wait();
+  sums.require_all(leaving_blocks::rounds::total);
 }
 
 TEST_CASE_METHOD(with_gpu, "a root of blocks has dynamic shared memory") {

@@ -161,6 +161,38 @@ TEST_CASE_METHOD(with_gpu, "calls that the leader has no room for are queued") {
   CHECK(gpu.statistics().items == 1 + count_t{calls} * 80);
 }
 
+TEST_CASE_METHOD(with_gpu, "a root step's calls run once, whichever root comes next") {
+  const unsigned calls = GENERATE(1, 10, 11, 50);
+  const device_array<unsigned> marks(std::size_t{calls} * 40);
+  gpu.run(many_calls{marks.data(), calls});
+  gpu.run(1, [at = marks.data(), calls]
+          __device__(cdp::context ctx, std::size_t /*item*/) { many_calls{at, calls}(ctx); });
+  gpu.run(many_calls{marks.data(), calls});
+  gpu.wait();
+  marks.require_all(6);
+  CHECK(gpu.statistics().waves == 2);
+  CHECK(gpu.statistics().items == count_t{calls} * 80);
+}
+
+TEST_CASE_METHOD(with_gpu, "a root step's calls do not run after a fault, its own or an earlier") {
+  const device_array<unsigned> marks(40);
+  const many_calls calls{marks.data(), 1};
+  const bool has_second_run = GENERATE(false, true);
+  gpu.run([calls] __device__(cdp::context ctx) {
+    calls(ctx);
+    ctx.fail(7);
+  });
+  CHECK(error_of([&] {
+          if (has_second_run) gpu.run(calls);
+          gpu.wait();
+        }).user_code() == 7);
+  marks.require_all(0);
+
+  gpu.run(calls);
+  gpu.wait();
+  marks.require_all(2);
+}
+
 TEST_CASE_METHOD(with_gpu, "reductions of one wave do not share their tiles' results") {
   const unsigned calls = GENERATE(1, 3, 9);
   const auto items = static_cast<unsigned>(GENERATE(100, sized(70000, 5000)));

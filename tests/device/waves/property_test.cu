@@ -37,6 +37,14 @@ struct step {
   __device__ void operator()(cdp::context ctx) const { visit(ctx, number); }
 };
 
+/// A root of one step, which can make direct calls.
+struct all_in_turn {
+  call root;
+  __device__ void operator()(cdp::context ctx) const {
+    for (unsigned i = 0; i < root.count; ++i) visit(ctx, root.first + i);
+  }
+};
+
 struct block_body {
   unsigned first;
   __device__ void operator()(cdp::context ctx, std::size_t i) const {
@@ -115,8 +123,12 @@ void require_as_modelled(cdp::executor& gpu, const model& expected) {
   const device_array<task> tasks(expected.tasks);
   const device_array<call> calls(expected.calls);
 
-  gpu.with_input(tables{tasks.data(), calls.data(), cells.data()})
-      .run(expected.root.count, body<0>{expected.root.first, {}});
+  const auto request = gpu.with_input(tables{tasks.data(), calls.data(), cells.data()});
+  if (expected.root.count % 3 == 0) {
+    request.run(all_in_turn{expected.root});
+  } else {
+    request.run(expected.root.count, body<0>{expected.root.first, {}});
+  }
   gpu.wait();
   cells.require_equals(expected.cells);
 }

@@ -54,6 +54,9 @@ inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vot
 inline unsigned __match_any_sync(unsigned mask, unsigned key) {
   return sim::exchange(sim::collective::match, mask, key);
 }
+inline unsigned __reduce_add_sync(unsigned mask, unsigned value) {
+  return sim::exchange(sim::collective::sum, mask, value);
+}
 inline unsigned __reduce_or_sync(unsigned mask, unsigned bits) {
   return sim::exchange(sim::collective::bitwise_or, mask, bits);
 }

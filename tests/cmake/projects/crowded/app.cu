@@ -3,6 +3,7 @@
 #include <cdp/detail/scheduler/crew.cuh>
 #include <cstdio>
 
+#include "verbs/leaving_blocks.cuh"
 #include "virtual_calls.hpp"
 #include "waves/phases.cuh"
 
@@ -61,6 +62,14 @@ bool greedy_bodies_work(cdp::executor& gpu) {
   return std::count(counts.data(), counts.data() + width, 2) == width && counts[width] == 256;
 }
 
+bool leaving_blocks_work(cdp::executor& gpu) {
+  cdp::pinned_buffer<unsigned> sums(leaving_blocks::blocks);
+  std::fill(sums.begin(), sums.end(), 0);
+  gpu.run(leaving_blocks::rounds{sums.data()});
+  gpu.wait();
+  return sums[0] == leaving_blocks::rounds::total;
+}
+
 /// Whether all its items run, and a fault is reported if and only if there is one.
 bool loop_works(cdp::executor& gpu, phases::phase kind, phases::ending end) {
   cdp::device_buffer<unsigned long long> items(1);
@@ -92,6 +101,7 @@ int main() try {
   require(crew.numRegs > 248, "the greedy body should give the crew all registers");
 #endif
   require(virtual_calls_work(gpu), "virtual calls");
+  require(leaving_blocks_work(gpu), "block tasks whose threads leave early");
   for (const phases::phase kind : phases::all) {
     require(loop_works(gpu, kind, phases::ending::fails), "a loop that fails");
     require(loop_works(gpu, kind, phases::ending::ends_thread), "a loop that loses a thread");

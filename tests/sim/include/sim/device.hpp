@@ -24,7 +24,7 @@ struct position {
 
 const position& here();
 
-enum class collective : std::uint8_t { sync, shuffle, ballot, match, bitwise_or };
+enum class collective : std::uint8_t { sync, shuffle, ballot, match, bitwise_or, sum };
 
 /// Waits for the live lanes of `mask`. Only `sync` orders memory.
 std::uint64_t exchange(collective what, unsigned mask, std::uint64_t value, unsigned source = 0);

@@ -91,6 +91,14 @@ struct lane_group {
     return value;
   }
 
+  [[nodiscard]] __device__ unsigned sum(unsigned value) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(mask, value);
+#else
+    return from_last(inclusive_sum(value));
+#endif
+  }
+
   /// A bit for each lane's `offset` that falls within a slice of one item a lane. No two are equal.
   [[nodiscard]] __device__ unsigned starts_in_slice(unsigned offset) const {
     const unsigned bit = offset < size() ? 1U << offset : 0U;

@@ -31,6 +31,35 @@ __device__ __forceinline__ queue_counter& counter_of(const task_site& site, unsi
                                    : bank_of(site.run, site.turn).counters[turn_type];
 }
 
+/// Adds a record for each lane of `group`, and returns the counter as it was. `through` becomes the
+/// units of this lane and those below it.
+template <append_mode Mode, class Units>
+__device__ __forceinline__ queue_counter add_to_counter(const task_site& site, lane_group group,
+                                                        unsigned queue, unsigned turn_type,
+                                                        Units units, Units& through) {
+  u64* counter = &counter_of(site, queue, turn_type).word;
+  if constexpr (Mode == append_mode::plain && sizeof(Units) == sizeof(unsigned)) {
+    // The crew has registers to spare, and no time: it scans while the add is on its way.
+    if (site.in_crew) {
+      const queue_counter added = queue_counter::of(group.sum(units), group.size());
+      const lane_group same = group.across_yields();
+      u64 before = 0;
+      if (same.is_last()) before = atomicAdd(counter, added.word);
+      through = same.inclusive_sum(units);
+      return {same.from_last(before)};
+    }
+  }
+  through = group.inclusive_sum(units);
+  return {group.ask_last<u64>([&] {
+    if constexpr (Mode == append_mode::counted) {
+      const u64 missing = tile_sum{through}.missing_items();
+      if (missing != 0) add_without_result(&site.run->queues.missing_items[queue], missing);
+    }
+    // The missing items are shifted out.
+    return atomicAdd(counter, queue_counter::of(through, group.size()).word);
+  })};
+}
+
 /// Reserves a record of `units` units. With a `turn_type`, it is in the turn's queue for that.
 template <unsigned RecordBytes, append_mode Mode = append_mode::plain, class Units>
 __device__ __forceinline__ reservation append(const task_site& site, const queue_type& type,
@@ -47,16 +76,9 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
     // the group is still together, which takes longer than the shuffle.
     const lane_group group =
         Mode == append_mode::mixed ? lane_group::arrived_with(queue) : lane_group::arrived();
-    Units through = group.inclusive_sum(units);
-    const queue_counter before{group.ask_last<u64>([&] {
-      if constexpr (Mode == append_mode::counted) {
-        const u64 missing = tile_sum{through}.missing_items();
-        if (missing != 0) add_without_result(&run->queues.missing_items[queue], missing);
-      }
-      // The missing items are shifted out.
-      return atomicAdd(&counter_of(site, queue, turn_type).word,
-                       queue_counter::of(through, group.size()).word);
-    })};
+    Units through = 0;
+    const queue_counter before =
+        add_to_counter<Mode>(site, group, queue, turn_type, units, through);
     if constexpr (Mode == append_mode::counted) {
       through = tile_sum{through}.tiles();
       units = tile_sum{units}.tiles();

@@ -1,5 +1,5 @@
-// Direct calls. The first few calls that a wave makes in the crew's leader stay in its shared
-// memory, as jobs that are ready to run. They need no queue, page or search.
+// Direct calls. The first few calls that a wave makes in the crew's leader, or in a root of one
+// step, stay on its desk as jobs that are ready to run. They need no queue, page or search.
 #pragma once
 
 #include <cdp/detail/queue/records.cuh>
@@ -11,7 +11,7 @@ constexpr bool fits_direct_call =
     alignof(Body) <= alignof(job) && quads_of<job> + quads_of<Body> <= list_quads;
 
 __device__ __forceinline__ bool takes_direct_calls(const task_site& site) {
-  return crew_runs_bodies && site.in_crew && site.desk->takes_calls;
+  return crew_runs_bodies && site.has_desk && site.desk->takes_calls;
 }
 
 template <class Body>

@@ -72,6 +72,26 @@ class record_window {
     unsigned same_until;  // Slices that end by here find this same record, in every lane.
   };
 
+  /// In place of `move_to` and `find`, and sooner, for one slice of a short queue that is not
+  /// tiled. Record `first` holds `begin`.
+  [[nodiscard]] __device__ __forceinline__ held_record find_from(unsigned first) const {
+    const lane_group warp = full_warp();
+    const unsigned last = queue_.records() - 1;
+    const unsigned slot = first + this_lane();
+    body_record<Body> record = queue_.record<Body>(run_, min_of(slot, last));
+    const auto start = static_cast<int>(record.header.first_unit() - begin_);
+    const unsigned starts = warp.starts_in_slice(start > 0 && slot <= last ? start : warp_lanes);
+    const unsigned held = count_through(starts, this_lane());
+    if constexpr (body_words<Body>::count <= most_shuffled_words) {
+#pragma unroll
+      for (unsigned& word : record.body.word) word = warp.from_lane(word, held);
+    } else {
+      record.body = queue_.record<Body>(run_, first + held).body;
+    }
+    return {record.body, static_cast<u64>(-warp.from_lane(start, held)), static_cast<int>(length_),
+            ~0U};
+  }
+
   /// For the slice from `at`. Moves the window on until it covers them.
   __device__ __forceinline__ held_record find(unsigned at) {
     const lane_group warp = full_warp();
@@ -95,6 +115,8 @@ class record_window {
   }
 
  private:
+  static constexpr unsigned most_shuffled_words = 8;
+
   [[nodiscard]] __device__ __forceinline__ unsigned load_start() const {
     constexpr u64 far_off = max_items_per_block + (1U << tile_shift);
     const u64 item = queue_.first_item_of<Body>(run_, first_ + this_lane());

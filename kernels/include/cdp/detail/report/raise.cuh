@@ -8,9 +8,9 @@
 
 namespace cdp::detail {
 
-/// In the crew, makes the leader run the whole scheduler after this wave, and take no short cut.
+/// Makes the leader run the whole scheduler after this wave, and take no short cut.
 __device__ __forceinline__ void call_scheduler(const task_site& site) {
-  if (site.in_crew) store_fresh(&site.desk->needs_scheduler, 1);
+  if (site.has_desk) store_fresh(&site.desk->needs_scheduler, 1);
 }
 
 /// Stops the run after the current wave. The first fault is the one that the host sees.

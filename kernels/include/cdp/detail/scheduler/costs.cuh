@@ -12,7 +12,6 @@ namespace cdp::detail {
 
 constexpr unsigned launch_ns = 16'000;
 constexpr unsigned post_ns = 2'500;  // To post an order and collect it.
-constexpr unsigned untimed_rounds = 2;
 constexpr unsigned most_rounds = 64;
 
 __device__ __forceinline__ unsigned round_slices() { return gridDim.x * crew_warps; }
@@ -33,13 +32,8 @@ __device__ inline void learn_from_crew(scheduler_pass& pass) {
       static_cast<unsigned>(min_of(max_of(elapsed_ns, post_ns + 1), ~0U) - post_ns);
   const unsigned rounds = launch_ns * desk.order.slices_per_warp / work_ns;
   const unsigned widest = min_of(max_of(rounds, 1U), most_rounds) * round_slices();
-  unsigned slices = 0;
-#pragma unroll 1
-  for (const job* each = desk.order.first_job(); slices < desk.order.end_slice;
-       each = each->next()) {
-    desk.calls.widths.set(each->drain, widest);
-    slices += slices_of(each->items);
-  }
+  desk.order.for_each_job(desk.order.end_slice,
+                          [&](const job& each) { desk.calls.widths.set(each.drain, widest); });
 }
 
 /// For one thread, after a wave. If it was launched and was little more than the launch, its body

@@ -13,8 +13,8 @@ __host__ __device__ inline unsigned crew_blocks(const workspace_layout& layout) 
 
 /// For the leader's whole block, as it starts. It ends with a barrier.
 __device__ __forceinline__ void take_over(run_state* run, scheduler_pass& pass) {
-  copy_by_block(pass.desk.order, run->handed.order);
-  copy_by_block(pass.desk.calls, run->handed.calls);
+  copy_by_block(pass.desk.order, run->handed.desk.order);
+  copy_by_block(pass.desk.calls, run->handed.desk.calls);
   copy_by_block(pass.leader, run->handed.leader);
   if (threadIdx.x == crew_threads - 1) {
     pass.layout = run->layout;
@@ -23,41 +23,43 @@ __device__ __forceinline__ void take_over(run_state* run, scheduler_pass& pass) 
     pass.start = gpu_clock();
     pass.next_poll = pass.turn_items = pass.slots_used = pass.chained = 0;
     pass.has_worked = pass.has_order = pass.is_dismissed = pass.cancelled = false;
-    pass.settings.shuffles = pass.settings.is_awaited = false;
-    pass.settings.shuffle_key = 0;
+    memset(&pass.settings, 0, sizeof pass.settings);
     pass.traced = nullptr;
     pass.desk.totals = &pass.state.totals;
-    pass.desk.usual_slices = untimed_rounds * round_slices();
-    pass.desk.needs_scheduler = 1;
-    run->crew.reports.word = 0;  // A child may have reported after the last leader gave up.
+    pass.desk.usual_slices = untimed_slices(gridDim.x);
+    crew_desk& left = run->handed.desk;
+    const bool left_only_calls = left.takes_calls & (left.needs_scheduler == 0) & !pass.faulted;
+    pass.desk.needs_scheduler = left_only_calls ? 0 : 1;
+    left.takes_calls = false;
   }
+  clear_ended(run);  // A child may have reported after the last leader gave up.
   __syncthreads();
   // After a fault nothing was handed over, so no job is due.
   if (pass.faulted && threadIdx.x == 0) pass.leader.wave.slices = pass.leader.wave.slices_started;
   __syncthreads();
 }
 
-/// For one thread, after a batch that chains or is awaited. False if the pass must end instead.
-__device__ __forceinline__ bool go_on_after_batch(run_state* run, scheduler_pass& pass) {
+/// For one thread, after a batch that chains or is awaited.
+__device__ __forceinline__ void go_on_after_batch(scheduler_pass& pass) {
   pass.has_worked = true;
   pass.desk.needs_scheduler = 1;
   if (pass.chains) {
     ++pass.chained;
     if (pass.stream == cudaStreamFireAndForget) pass.stream = cudaStreamTailLaunch;
-    return true;
+  } else {
+    pass.chained = 0;
+    end_scheduler_trace(pass);
   }
-  pass.chained = 0;
-  pass.next_poll = 0;  // Beside a launch, asking costs little.
-  end_scheduler_trace(pass);
-  return await_batch(run, pass);
 }
 
 /// For the whole block, once it has issued a batch. `faulted` may become that of any thread.
 __device__ __forceinline__ bool stays_after_batch(run_state* run, scheduler_pass& pass,
                                                   bool& faulted) {
-  if (!pass.chains && pass.signal == end_signal::none) return false;
+  if (!pass.chains && !pass.settings.is_awaited) return false;
   faulted = __syncthreads_or(faulted) != 0;
-  return __syncthreads_or(threadIdx.x == 0 && !faulted && go_on_after_batch(run, pass)) != 0;
+  if (faulted) return false;
+  if (threadIdx.x == 0) go_on_after_batch(pass);
+  return __syncthreads_or(threadIdx.x < warp_lanes && (pass.chains || await_batch(run, pass))) != 0;
 }
 
 /// For one thread: launches the next pass, if there is one. False after a fault.
@@ -101,8 +103,8 @@ static __device__ __forceinline__ bool direct(const void* crew, run_state* run,
   }
   faulted = __syncthreads_or(faulted) != 0;
   if (!faulted) {
-    copy_by_block(run->handed.order, pass.desk.order);
-    copy_by_block(run->handed.calls, pass.desk.calls);
+    copy_by_block(run->handed.desk.order, pass.desk.order);
+    copy_by_block(run->handed.desk.calls, pass.desk.calls);
     copy_by_block(run->handed.leader, pass.leader);
   }
   if (warp == crew_warps - 1 && (faulted || ends_run)) end_run(run, pass, faulted);

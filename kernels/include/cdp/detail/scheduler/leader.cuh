@@ -7,25 +7,6 @@
 
 namespace cdp::detail {
 
-/// For one thread, as wave `number` starts. The reductions that the last wave called are about to
-/// use the other half.
-__device__ __forceinline__ void offer_results(direct_calls& calls, unsigned number) {
-  const unsigned first = number % 2 * result_words_per_wave;
-  calls.next_result = first;
-  calls.end_result = first + result_words_per_wave;
-}
-
-/// For one thread: counts waves that have been opened, and the items and copies of their direct
-/// calls.
-__device__ __forceinline__ void count_waves(run_state* run, run_totals& totals, unsigned waves,
-                                            bool are_resident, u64 items, unsigned copies) {
-  totals.waves += waves;
-  totals.resident_waves += are_resident ? waves : 0;
-  totals.items += items;
-  totals.kernel_copies += copies;
-  run->schedule.totals.waves = totals.waves;  // For a fault's report.
-}
-
 /// The direct calls that are all of a wave.
 struct due_list {
   list_head head;
@@ -104,7 +85,7 @@ __device__ __forceinline__ bool run_only_slice(crew_desk& desk, const due_list& 
   const crew_drain drain = only.drain;
   const unsigned length = only.items;
   full_warp().sync();
-  call_drain(drain, desk, only.payload(), {0}, 0, 0, 0, length, turn);
+  call_drain(drain, desk, only.payload(), {0}, 0, no_record, 0, length, turn);
   if (!warp_is_whole()) return false;
   full_warp().sync();
   return true;
@@ -151,7 +132,7 @@ __device__ __forceinline__ bool open_directly(run_state* run, scheduler_pass& pa
     ++waves.count;
     waves.items += next.head.items;
     waves.copies += next.head.copies;
-    if (this_lane() == 0) offer_results(desk.calls, before + waves.count);
+    if (this_lane() == 0) desk.calls.offer_results(before + waves.count);
     if (!waves.runs_slices || next.head.fill.slices() != 1) {
       take_list(pass, next.head, next.jobs);
       is_open = true;

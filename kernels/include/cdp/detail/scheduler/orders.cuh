@@ -73,15 +73,11 @@ __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& 
 
 /// A direct reduction has one slice past its tiles, which folds their results.
 __device__ __forceinline__ void fold_tiles(crew_desk& desk) {
-  unsigned slices = 0;
-#pragma unroll 1
-  for (const job* each = desk.order.first_job(); slices < desk.order.end_slice;
-       each = each->next()) {
-    slices += slices_of(each->items);
-    if (each->kind == task_kind::reduction && !each->is_queue && each->items > warp_lanes) {
-      run_part_of(desk, *each, each->items, warp_lanes);
+  desk.order.for_each_job(desk.order.end_slice, [&](const job& each) {
+    if (each.kind == task_kind::reduction && !each.is_queue && each.items > warp_lanes) {
+      run_part_of(desk, each, each.items, warp_lanes);
     }
-  }
+  });
   full_warp().sync();
 }
 

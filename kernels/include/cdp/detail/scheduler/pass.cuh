@@ -47,10 +47,9 @@ struct scheduler_pass {
   bool faulted;
   bool cancelled;
   bool ends_run;
-  bool chains;        // The next wave follows in this batch's stream, with no wait.
-  unsigned chained;   // Waves that the running one follows in that way.
-  end_signal signal;  // Of a batch that is awaited,
-  unsigned reports_due;
+  bool chains;           // The next wave follows in this batch's stream, with no wait.
+  unsigned chained;      // Waves that the running one follows in that way.
+  unsigned threads_due;  // Of a batch that is awaited.
 
   /// The number of queues and lists that wait below the running wave.
   [[nodiscard]] __device__ unsigned base() const {
@@ -63,6 +62,17 @@ struct scheduler_pass {
                                    : layout.stack[state.stack_size - 1].type.first_call;
   }
 };
+
+/// For one thread: counts waves that have been opened, and the items and copies that no
+/// queue will count.
+__device__ __forceinline__ void count_waves(run_state* run, run_totals& totals, unsigned waves,
+                                            bool are_resident, u64 items, unsigned copies) {
+  totals.waves += waves;
+  totals.resident_waves += are_resident ? waves : 0;
+  totals.items += items;
+  totals.kernel_copies += copies;
+  run->schedule.totals.waves = totals.waves;  // For a fault's report.
+}
 
 /// After this long, a pass hands over to another, so that other kernels can have the GPU.
 constexpr u64 tenure_ns = 10'000'000;

@@ -29,12 +29,17 @@ __global__ void __launch_bounds__(Threads)
   if (!order.is_left_over(block)) call_body(body, {run, mode}, begin + block);
 }
 
+/// Its calls can be direct, and if they all are, the leader starts on them with no scheduler.
 template <class Step>
 __global__ void run_root_step([[maybe_unused]] run_state* run, [[maybe_unused]] run_mode mode,
                               [[maybe_unused]] const Step step) {
   check_storable<Step>();
 #if defined(__CUDA_ARCH__)
-  call_body(as_body(step), {run, mode}, 0);
+  crew_desk& desk = run->handed.desk;
+  desk.takes_calls = !mode.strict;
+  desk.needs_scheduler = 0;
+  desk.calls.offer_results(0);
+  call_body(as_body(step), {run, mode, false, true, &desk}, 0);
 #endif
 }
 
@@ -54,6 +59,7 @@ static __global__ void __launch_bounds__(reset_threads)
       run->layout = layout;
       run->layout.parameter_skew =
           parameters_start(static_cast<const void*>(&run)) % max_parameter_alignment;
+      run->handed.desk.usual_slices = untimed_slices(layout.multiprocessors);
       layout.host->must_clear = 0;
     }
   }

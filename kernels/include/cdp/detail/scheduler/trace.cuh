@@ -56,27 +56,23 @@ __device__ inline trace_record* record_child(const scheduler_pass& pass, const o
 /// For the leader's first warp, as the running wave's jobs start.
 __device__ __noinline__ inline void trace_jobs(scheduler_pass& pass) {
   if (this_lane() == 0) end_scheduler_trace(pass);
-  unsigned slices = 0;
-#pragma unroll 1
-  for (const job* each = pass.desk.order.first_job(); slices < pass.leader.wave.slices;
-       each = each->next()) {
-    slices += slices_of(each->items);
+  pass.desk.order.for_each_job(pass.leader.wave.slices, [&](const job& each) {
     if (this_lane() == 0) {
-      trace_record* traced = record_child(pass, each->from, pass.leader.wave.joins, true);
-      const auto* queue = static_cast<const job_queue*>(each->payload());
-      if (each->is_queue) traced->calls = queue->counter.records();
+      trace_record* traced = record_child(pass, each.from, pass.leader.wave.joins, true);
+      const auto* queue = static_cast<const job_queue*>(each.payload());
+      if (each.is_queue) traced->calls = queue->counter.records();
       traced->kind =
-          each->kind == task_kind::reduction ? traced_kind::reduction : traced_kind::kernel_copy;
-      if (each->kind == task_kind::body) {
+          each.kind == task_kind::reduction ? traced_kind::reduction : traced_kind::kernel_copy;
+      if (each.kind == task_kind::body) {
         traced->kind = traced_kind::wide;
-        traced->items = each->is_queue ? queue->asked_items : each->items;
+        traced->items = each.is_queue ? queue->asked_items : each.items;
       }
       pass.desk.traced = traced;
     }
     full_warp().sync();
-    run_part_of(pass.desk, *each, 0, 0);
+    run_part_of(pass.desk, each, 0, 0);
     full_warp().sync();
-  }
+  });
 }
 
 /// For one whole warp, as a turn starts that runs what the last one queued of `type`.

@@ -207,10 +207,7 @@ __device__ inline void hand_back(run_state* run, scheduler_pass& pass) {
 #pragma unroll 1
   for (unsigned bank = 0; bank < turn_banks; ++bank) clear_bank(run, bank);
   if (this_lane() != 0) return;
-  run_totals& totals = pass.state.totals;
-  totals.waves += turn;
-  totals.resident_waves += turn;
-  totals.items += pass.turn_items;
+  count_waves(run, pass.state.totals, turn, true, pass.turn_items, 0);
   pass.turn_items = 0;
 }
 

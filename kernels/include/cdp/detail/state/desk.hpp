@@ -9,6 +9,11 @@ namespace cdp::detail {
 
 struct run_state;
 
+/// The width of a type that has not been timed: two slices for each warp.
+__device__ __forceinline__ unsigned untimed_slices(unsigned blocks) {
+  return 2 * blocks * crew_warps;
+}
+
 /// For each body type that has been timed, the most slices that the crew runs faster than a launch
 /// would; see scheduler/costs.cuh. A type may push another out.
 class width_table {
@@ -43,6 +48,13 @@ struct direct_calls {
   width_table widths;
   unsigned next_result;  // In `crew_state::results`,
   unsigned end_result;   // as is this.
+
+  /// As wave `number` starts. The reductions that the last wave called are about to use the other
+  /// half.
+  __device__ __forceinline__ void offer_results(unsigned number) {
+    next_result = number % 2 * result_words_per_wave;
+    end_result = next_result + result_words_per_wave;
+  }
 };
 
 struct crew_desk {

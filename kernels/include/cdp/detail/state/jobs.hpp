@@ -116,6 +116,16 @@ struct crew_order {
   [[nodiscard]] __device__ const job* first_job() const {
     return reinterpret_cast<const job*>(jobs);
   }
+
+  /// Visits the jobs that hold the first `slices` slices.
+  template <class Visit>
+  __device__ __forceinline__ void for_each_job(unsigned slices, const Visit& visit) const {
+    unsigned seen = 0;
+    for (const job* each = first_job(); seen < slices; each = each->next()) {
+      seen += slices_of(each->items);
+      visit(*each);
+    }
+  }
 };
 
 }  // namespace cdp::detail

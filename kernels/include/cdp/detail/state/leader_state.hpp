@@ -40,9 +40,9 @@ struct alignas(16) leader_state {
   call_stack stack;
 };
 
+/// From one pass to the next, and from a root step to the first.
 struct handover {
-  crew_order order;
-  direct_calls calls;
+  crew_desk desk;
   leader_state leader;
 };
 

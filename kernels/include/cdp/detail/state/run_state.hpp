@@ -36,12 +36,13 @@ struct run_count {
   [[nodiscard]] __device__ u64 with_this_run() const { return ended + (is_replay ? 0 : 1); }
 };
 
-/// Warps count the copies that they make at once on several cache lines, not to queue for one.
-constexpr unsigned copy_counters = 32;
-
-struct alignas(128) copy_counter {
+/// What all warps add to is spread over several cache lines, so that they do not queue for one.
+struct alignas(128) partial_count {
   u64 count;
 };
+
+constexpr unsigned copy_counters = 32;
+constexpr unsigned end_counters = 8;
 
 /// Each part has one layer as its owner. Those that threads write during a wave have cache lines
 /// apart from those they only read. The page tables of the open queues follow this struct, and then
@@ -59,7 +60,8 @@ struct alignas(128) run_state {
   handover handed;          // scheduler/
   heap_counters heap;       // memory/
   unsigned faulted;         // report/. Stays set until the host clears the workspace.
-  copy_counter warp_copies[copy_counters];  // report/
+  partial_count warp_copies[copy_counters];   // report/
+  partial_count ended_threads[end_counters];  // report/
 };
 
 /// Where a task is running.
@@ -67,8 +69,9 @@ struct task_site {
   run_state* run;
   run_mode mode = {};
   bool in_crew = false;
+  bool has_desk = false;      // A constant, as a test of `desk` would not be.
+  crew_desk* desk = nullptr;  // In the crew, its block's. In a root step, the one handed over.
   unsigned turn = 0;          // Waves that the crew has run since the leader last counted.
-  crew_desk* desk = nullptr;  // In the crew: its block's.
 };
 
 }  // namespace cdp::detail

@@ -6,7 +6,7 @@
 
 namespace cdp::detail {
 
-/// For a `crew_drain` that must search for its first record.
+/// For a `crew_drain` that is not given a slice of a turn, whose first record is known.
 constexpr unsigned no_record = ~0U;
 
 /// What only the body's type can tell a trace.
@@ -37,16 +37,17 @@ __device__ __noinline__ void drain_in_crew(crew_desk* desk, const void* source, 
   if (length == 0) return describe_job<body>(desk, queue, call);
 
   // Strict mode has no crew, so its code is left out.
-  const task_site site{in_global(desk->run), {desk->engine, false}, true, turn, desk};
+  const task_site site{in_global(desk->run), {desk->engine, false}, true, true, desk, turn};
   record_window<body> window(site.run, queue, begin, length);
   typename record_window<body>::held_record held{};
-  if (queue.counter.is_empty()) {
+  if (takes_context<body> && first_record != no_record) {
+    held = window.find_from(first_record);
+  } else if (queue.counter.is_empty()) {
     held = {*call, begin, static_cast<int>(length), ~0U};
     // Its own calls may take its place.
     if constexpr (takes_context<body>) full_warp().sync();
   } else {
-    window.move_to(first_record != no_record ? first_record
-                                             : record_near<body>(site.run, queue, begin));
+    window.move_to(record_near<body>(site.run, queue, begin));
   }
   drain_items<body>(site, window, held, length, warp_lanes);
 }
