@@ -11,8 +11,9 @@ function(_cdp_wants_runtime_source result target)
   set(${result} FALSE PARENT_SCOPE)
   _cdp_variable(header_only ${target} CDP_HEADER_ONLY)
   _cdp_reaches(has_headers ${target} COMPILE cdp::cdp)
-  # Windows has no weak symbols.
-  if(header_only OR WIN32 OR NOT has_headers)
+  _cdp_property(type ${target} TYPE)
+  # Windows has no weak symbols. An object library's files are its product, and may be PTX.
+  if(header_only OR WIN32 OR NOT has_headers OR type STREQUAL "OBJECT_LIBRARY")
     return()
   endif()
   _cdp_cuda_sources(sources ${target})
