@@ -42,11 +42,11 @@ struct transfer_kind : usual_kind {
     }
   }
 
-  __device__ static bool suits_crew(const closed_queue& queue) {
+  __device__ static bool suits_crew(const closed_queue& queue) { return !uses_runtime(queue); }
+
+  __device__ static bool reports_end(const closed_queue& queue) {
     return !uses_runtime(queue) && usual_kind::reports_end(queue);
   }
-
-  __device__ static bool reports_end(const closed_queue& queue) { return !uses_runtime(queue); }
 
   __device__ static problem plan(const child_request& request, child_plan& plan) {
     if (!uses_runtime(request.queue)) {
