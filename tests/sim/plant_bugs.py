@@ -50,8 +50,8 @@ BUGS = [
         "atomicAdd(&at.word,",
     ),
     Bug(
-        "a block task's report is not released",
-        DETAIL + "report/ended_threads.cuh",
+        "a marker's report is not released",
+        DETAIL + "scheduler/batch.cuh",
         "add_release(",
         "atomicAdd(",
     ),

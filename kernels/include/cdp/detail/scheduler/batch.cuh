@@ -10,10 +10,11 @@ namespace cdp::detail {
 /// after this long the leader too hands over to a tail launch, which is always right.
 constexpr u64 await_ns = 100'000;
 
-/// Follows a traced child in its stream.
+/// Follows a child in its stream. Either pointer may be null.
 template <class = void>
-static __global__ void mark_end(trace_record* traced) {
-  traced->end = gpu_clock();
+static __global__ void mark_end(trace_record* traced, arrivals* reports) {
+  if (traced != nullptr) traced->end = gpu_clock();
+  if (reports != nullptr) add_release(&reports->word, arrivals::one(false).word);
 }
 
 /// False after a fault. Static, as `mark_end` is.
@@ -22,15 +23,21 @@ static __device__ __forceinline__ bool issue_child(scheduler_pass& pass,
                                                    const child_request& request) {
   traced_child traced{nullptr, false};
   if (pass.layout.trace != nullptr) traced = trace_launch(pass, request);
+  const bool reports = pass.signal == end_signal::marker;
   // With no ordered stream to be had, the trace loses an end, and the run loses nothing.
   cudaStream_t stream = pass.stream;
   const bool is_followed =
-      traced.needs_marker && (stream != cudaStreamFireAndForget || try_to_create(stream));
-  const bool is_issued = issue(request, stream, traced.record,
-                               [&](unsigned threads) { atomicAdd(&pass.threads_due, threads); });
+      reports ||
+      (traced.needs_marker && (stream != cudaStreamFireAndForget || try_to_create(stream)));
+  const bool is_issued = issue(request, stream, traced.record, [&](unsigned blocks) {
+    atomicAdd(&pass.reports_due, reports ? 1 : blocks);
+  });
+  // If the marker cannot start, the deadline passes.
   if (is_issued && is_followed) {
-    launch_grid({kernel_address(&mark_end<>), 1, 1, 0}, stream,
-                [&](void* buffer) { *static_cast<trace_record**>(buffer) = traced.record; });
+    launch_grid({kernel_address(&mark_end<>), 1, 1, 0}, stream, [&](void* buffer) {
+      static_cast<void**>(buffer)[0] = traced.needs_marker ? traced.record : nullptr;
+      static_cast<void**>(buffer)[1] = reports ? &request.run->crew.reports : nullptr;
+    });
   }
   if (stream != pass.stream) destroy_stream(stream);
   return is_issued;
@@ -54,13 +61,13 @@ static __device__ bool issue_batch(run_state* run, scheduler_pass& pass) {
   return true;
 }
 
-/// For the first warp, after a barrier. Whether the batch has ended in time.
-__device__ __forceinline__ bool await_batch(run_state* run, const scheduler_pass& pass) {
+/// For one thread, after a barrier. Whether the batch has ended in time.
+__device__ inline bool await_batch(run_state* run, const scheduler_pass& pass) {
   const u64 start = gpu_clock();
-  while (count_ended(run) != pass.threads_due) {
-    if (full_warp().ballot(gpu_clock() - start > await_ns) != 0) return false;
+  while (arrivals{load_acquire(&run->crew.reports.word)}.count() != pass.reports_due) {
+    if (gpu_clock() - start > await_ns) return false;
   }
-  clear_ended(run);
+  store_fresh(&run->crew.reports.word, 0);
   return true;
 }
 

@@ -31,35 +31,34 @@ __device__ __forceinline__ void take_over(run_state* run, scheduler_pass& pass) 
     const bool left_only_calls = left.takes_calls & (left.needs_scheduler == 0) & !pass.faulted;
     pass.desk.needs_scheduler = left_only_calls ? 0 : 1;
     left.takes_calls = false;
+    run->crew.reports.word = 0;  // A child may have reported after the last leader gave up.
   }
-  clear_ended(run);  // A child may have reported after the last leader gave up.
   __syncthreads();
   // After a fault nothing was handed over, so no job is due.
   if (pass.faulted && threadIdx.x == 0) pass.leader.wave.slices = pass.leader.wave.slices_started;
   __syncthreads();
 }
 
-/// For one thread, after a batch that chains or is awaited.
-__device__ __forceinline__ void go_on_after_batch(scheduler_pass& pass) {
+/// For one thread, after a batch that chains or is awaited. False if the pass must end instead.
+__device__ __forceinline__ bool go_on_after_batch(run_state* run, scheduler_pass& pass) {
   pass.has_worked = true;
   pass.desk.needs_scheduler = 1;
   if (pass.chains) {
     ++pass.chained;
     if (pass.stream == cudaStreamFireAndForget) pass.stream = cudaStreamTailLaunch;
-  } else {
-    pass.chained = 0;
-    end_scheduler_trace(pass);
+    return true;
   }
+  pass.chained = 0;
+  end_scheduler_trace(pass);
+  return await_batch(run, pass);
 }
 
 /// For the whole block, once it has issued a batch. `faulted` may become that of any thread.
 __device__ __forceinline__ bool stays_after_batch(run_state* run, scheduler_pass& pass,
                                                   bool& faulted) {
-  if (!pass.chains && !pass.settings.is_awaited) return false;
+  if (!pass.chains && pass.signal == end_signal::none) return false;
   faulted = __syncthreads_or(faulted) != 0;
-  if (faulted) return false;
-  if (threadIdx.x == 0) go_on_after_batch(pass);
-  return __syncthreads_or(threadIdx.x < warp_lanes && (pass.chains || await_batch(run, pass))) != 0;
+  return __syncthreads_or(threadIdx.x == 0 && !faulted && go_on_after_batch(run, pass)) != 0;
 }
 
 /// For one thread: launches the next pass, if there is one. False after a fault.

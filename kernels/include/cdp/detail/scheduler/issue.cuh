@@ -39,7 +39,7 @@ __device__ inline void copy_parameters(void* buffer, const void* parameters, uns
   }
 }
 
-/// False after a fault. `traced` may be null. It calls `before_launch(threads)` at the last moment.
+/// False after a fault. `traced` may be null. It calls `before_launch(blocks)` at the last moment.
 template <class Notify>
 __device__ __forceinline__ bool issue(const child_request& request, cudaStream_t stream,
                                       trace_record* traced, const Notify& before_launch) {
@@ -64,7 +64,7 @@ __device__ __forceinline__ bool issue(const child_request& request, cudaStream_t
       } else {
         *static_cast<drain_parameters*>(buffer) = plan.drain;
       }
-      before_launch(plan.child.grid.x * plan.child.block.x);
+      before_launch(plan.child.grid.x);
     });
     found = plan.needs_opt_in && status != cudaSuccess && !may_mean_full_pool(status)
                 ? problem{cause::too_much_shared, plan.child.shared_bytes}

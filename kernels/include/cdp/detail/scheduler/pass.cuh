@@ -47,9 +47,10 @@ struct scheduler_pass {
   bool faulted;
   bool cancelled;
   bool ends_run;
-  bool chains;           // The next wave follows in this batch's stream, with no wait.
-  unsigned chained;      // Waves that the running one follows in that way.
-  unsigned threads_due;  // Of a batch that is awaited.
+  bool chains;        // The next wave follows in this batch's stream, with no wait.
+  unsigned chained;   // Waves that the running one follows in that way.
+  end_signal signal;  // Of a batch that is awaited,
+  unsigned reports_due;
 
   /// The number of queues and lists that wait below the running wave.
   [[nodiscard]] __device__ unsigned base() const {

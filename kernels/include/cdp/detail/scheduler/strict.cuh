@@ -53,6 +53,8 @@ __device__ inline void plan_strict_batch(scheduler_pass& pass) {
   pass.settings.shuffles = true;
   pass.settings.shuffle_key = shuffle_key(pass.layout.seed, state.totals.waves);
   pass.chains = false;
+  pass.reports_due = 0;
+  pass.signal = end_signal::none;
   pass.ends_run = state.stack_size == 0;
 }
 

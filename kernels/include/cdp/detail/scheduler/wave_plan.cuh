@@ -7,6 +7,9 @@ namespace cdp::detail {
 
 constexpr unsigned max_chained_waves = 4;
 
+/// Of threads. The leader would only be in the way of a wider wave.
+constexpr u64 widest_awaited = u64{1} << 23;
+
 __device__ inline void add_queue_job(scheduler_pass& pass, const closed_queue& queue) {
   running_wave& wave = pass.leader.wave;
   const auto items = static_cast<unsigned>(queue.padded_items());
@@ -106,22 +109,33 @@ __device__ inline void plan_batch(scheduler_pass& pass) {
   const bool is_single = state.wave_launches == 1;
   const bool ends_wave = state.wave_issued == state.wave_launches;
   bool next_is_known = ends_wave && pass.leader.wave.slices == 0;
-  bool can_await = ends_wave && pass.batch_begin == 0 && pass.slots_used < batch_slots / 2 &&
-                   (pass.chained == 0 || pass.stream != cudaStreamTailLaunch);
+  end_signal signal = ends_wave && pass.batch_begin == 0 && pass.slots_used < batch_slots / 2 &&
+                              (pass.chained == 0 || pass.stream != cudaStreamTailLaunch)
+                          ? end_signal::own
+                          : end_signal::none;
 #pragma unroll 1
   for (unsigned i = 0; i < state.wave_queues; ++i) {
-    next_is_known = next_is_known && !pass.wave[i].type.takes_context;
-    can_await = can_await && pass.wave[i].reports_end;
+    const closed_queue& queue = pass.wave[i];
+    next_is_known = next_is_known && !queue.type.takes_context;
+    if (signal != end_signal::none) signal = queue.signal;
+    if ((signal == end_signal::marker && !is_single) ||
+        queue.padded_items() * max_of(queue.type.block_threads, 1U) > widest_awaited) {
+      signal = end_signal::none;
+    }
   }
   pass.ends_run = next_is_known && pass.base() == 0;
-  // Only a tail launch can follow several children, and it is slower than a wait.
-  pass.chains = next_is_known && (is_single || !can_await) && can_chain(pass);
-  pass.settings.is_awaited = can_await && !pass.ends_run && !pass.chains;
-  pass.threads_due = 0;
+  pass.chains = next_is_known && can_chain(pass);
+  pass.signal = pass.ends_run || pass.chains ? end_signal::none : signal;
+  pass.settings.is_awaited = pass.signal == end_signal::own;
+  pass.reports_due = 0;
+  pass.slots_used += pass.signal == end_signal::marker ? 1 : 0;
   pass.issuers = batch_slots;
 
-  // The NULL stream is ordered, so it is for one child at a time.
-  if (pass.chained == 0) pass.stream = is_single && pass.chains ? nullptr : cudaStreamFireAndForget;
+  // The NULL stream is ordered, so it is for one child at a time. What follows several is a tail.
+  if (pass.chained == 0) {
+    const bool is_followed = pass.chains || pass.signal == end_signal::marker;
+    pass.stream = is_single && is_followed ? nullptr : cudaStreamFireAndForget;
+  }
 }
 
 }  // namespace cdp::detail

@@ -36,7 +36,7 @@ struct closing_queue {
 __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) {
   open_queue& open = run->queues.open[index];
   const closing_queue taken{{open.type, open.counter, run->queues.missing_items[index],
-                             open.greatest_need, 0, 0, 0, 0, false, false, 0},
+                             open.greatest_need, 0, 0, 0, 0, end_signal::none, false, 0},
                             open.mapped_pages};
   if (taken.mapped_pages != 0) {
     open.counter.clear();

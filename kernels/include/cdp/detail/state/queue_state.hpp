@@ -83,6 +83,13 @@ struct open_queue_table {
   alignas(128) u64 missing_items[open_queues];  // What the last tiles of a queue's calls lack.
 };
 
+/// How a leader that stays can learn that a child has ended; see scheduler/batch.cuh.
+enum class end_signal : std::uint8_t {
+  none,
+  own,     // Each of its blocks reports.
+  marker,  // A second kernel follows it.
+};
+
 /// A queue on the scheduler's stack, waiting or running.
 struct closed_queue {
   queue_type type;
@@ -95,7 +102,7 @@ struct closed_queue {
 
   // What its kind says of it; see workers/child.cuh.
   std::uint8_t pool_slots;
-  bool reports_end;
+  end_signal signal;
   bool suits_crew;
   unsigned launches;
 

@@ -36,13 +36,12 @@ struct run_count {
   [[nodiscard]] __device__ u64 with_this_run() const { return ended + (is_replay ? 0 : 1); }
 };
 
-/// What all warps add to is spread over several cache lines, so that they do not queue for one.
-struct alignas(128) partial_count {
+/// Warps count the copies that they make at once on several cache lines, not to queue for one.
+constexpr unsigned copy_counters = 32;
+
+struct alignas(128) copy_counter {
   u64 count;
 };
-
-constexpr unsigned copy_counters = 32;
-constexpr unsigned end_counters = 8;
 
 /// Each part has one layer as its owner. Those that threads write during a wave have cache lines
 /// apart from those they only read. The page tables of the open queues follow this struct, and then
@@ -60,8 +59,7 @@ struct alignas(128) run_state {
   handover handed;          // scheduler/
   heap_counters heap;       // memory/
   unsigned faulted;         // report/. Stays set until the host clears the workspace.
-  partial_count warp_copies[copy_counters];   // report/
-  partial_count ended_threads[end_counters];  // report/
+  copy_counter warp_copies[copy_counters];  // report/
 };
 
 /// Where a task is running.

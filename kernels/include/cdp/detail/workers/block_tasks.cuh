@@ -43,16 +43,14 @@ __global__ void __launch_bounds__(Threads) drain_blocks(const drain_parameters p
   }
   const body_record<body> record = queue.record<body>(run, low);
   call_body(record.body.value(), parameters.site(), item - queue.first_item(record.header));
-  // With no barrier: a thread that has left the body early must go on to exit, or the rest would
-  // wait for it at their next one.
-  if (parameters.is_awaited) report_arrived_lanes(run);
 }
 
 struct blocks_kind : usual_kind {
-  /// A report keeps each warp for about a microsecond more, which adds up if the grid fills the GPU
-  /// many times over.
-  __device__ static bool reports_end(const closed_queue& queue) {
-    return queue.items() * queue.type.block_threads <= u64{1} << 20;
+  /// It can neither report nor mark its own end: a thread that returns from a body early must exit
+  /// at once, or the rest of its warp would wait for it at their next barrier. With any code after
+  /// the body, ptxas holds it until that whole warp is there.
+  __device__ static end_signal signal_of(const closed_queue& /*queue*/) {
+    return end_signal::marker;
   }
 
   __device__ static unsigned launches(const closed_queue& queue) {

@@ -63,11 +63,7 @@ struct usual_kind {
   /// Whether the crew should run it, if it has a drain and is narrow enough.
   __device__ static bool suits_crew(const closed_queue& /*queue*/) { return true; }
 
-  /// Whether its threads report their end to a leader that waits; see report/ended_threads.cuh. The
-  /// leader would only be in the way of a very wide grid.
-  __device__ static bool reports_end(const closed_queue& queue) {
-    return queue.padded_items() <= u64{1} << 23;
-  }
+  __device__ static end_signal signal_of(const closed_queue& /*queue*/) { return end_signal::own; }
 };
 
 __device__ inline problem check_threads(const child_grid& child, const kernel_limits& limits) {

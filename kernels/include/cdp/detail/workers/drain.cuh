@@ -7,7 +7,6 @@
 
 #include <cdp/detail/base/shuffle.cuh>
 #include <cdp/detail/queue/view.cuh>
-#include <cdp/detail/report/ended_threads.cuh>
 #include <cdp/detail/report/trace_marks.cuh>
 #include <cdp/detail/workers/body.cuh>
 
@@ -119,7 +118,9 @@ __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameter
   __syncthreads();
   if (threadIdx.x != 0) return;
   if (parameters.traced != nullptr) atomicMax(&parameters.traced->end, gpu_clock());
-  if (parameters.is_awaited) report_ended(parameters.run, wide_threads);
+  if (parameters.is_awaited) {
+    add_release(&parameters.run->crew.reports.word, arrivals::one(false).word);
+  }
 }
 
 }  // namespace cdp::detail

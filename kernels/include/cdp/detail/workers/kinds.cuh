@@ -35,7 +35,7 @@ __device__ inline void ask_kind(closed_queue& queue) {
   with_kind(queue, [&](auto kind) {
     using asked = decltype(kind);
     queue.pool_slots = asked::pool_slots;
-    queue.reports_end = asked::reports_end(queue);
+    queue.signal = asked::signal_of(queue);
     queue.suits_crew = queue.type.drain != nullptr && asked::suits_crew(queue);
     queue.launches = asked::launches(queue);
   });

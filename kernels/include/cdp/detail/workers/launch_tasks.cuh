@@ -19,7 +19,7 @@ struct alignas(16) launch_record {
 
 struct launch_kind : usual_kind {
   __device__ static unsigned launches(const closed_queue& queue) { return queue.counter.records(); }
-  __device__ static bool reports_end(const closed_queue& /*queue*/) { return false; }
+  __device__ static end_signal signal_of(const closed_queue& /*queue*/) { return end_signal::none; }
 
   __device__ static problem plan(const child_request& request, child_plan& plan) {
     const auto* launch = static_cast<const launch_record*>(request.record());

@@ -84,7 +84,7 @@ struct stream_kind : usual_kind {
   static constexpr unsigned pool_slots = 15;  // The function makes launches of its own.
 
   __device__ static unsigned launches(const closed_queue& queue) { return queue.counter.records(); }
-  __device__ static bool reports_end(const closed_queue& /*queue*/) { return false; }
+  __device__ static end_signal signal_of(const closed_queue& /*queue*/) { return end_signal::none; }
 
   __device__ static problem plan(const child_request& request, child_plan& plan) {
     plan.drain.first = request.index;

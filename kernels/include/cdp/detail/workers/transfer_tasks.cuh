@@ -44,8 +44,8 @@ struct transfer_kind : usual_kind {
 
   __device__ static bool suits_crew(const closed_queue& queue) { return !uses_runtime(queue); }
 
-  __device__ static bool reports_end(const closed_queue& queue) {
-    return !uses_runtime(queue) && usual_kind::reports_end(queue);
+  __device__ static end_signal signal_of(const closed_queue& queue) {
+    return uses_runtime(queue) ? end_signal::none : end_signal::own;
   }
 
   __device__ static problem plan(const child_request& request, child_plan& plan) {
