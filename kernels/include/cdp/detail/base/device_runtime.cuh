@@ -17,6 +17,12 @@ struct child_grid {
 /// Takes this thread's last error, as of a `<<<>>>`.
 __device__ __forceinline__ cudaError_t take_last_error() { return cudaGetLastError(); }
 
+#if defined(__CUDA_ARCH__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 4
+/// Nothing calls this, and the linker drops it. But nvlink may crash if its first object takes a
+/// kernel's address, as a verb does, and calls no function in another object.
+[[gnu::used]] static __device__ cudaError_t call_another_object() { return cudaGetLastError(); }
+#endif
+
 /// `write(buffer)` stores the kernel's parameters.
 template <class Write>
 __device__ __forceinline__ cudaError_t launch_grid(const child_grid& child, cudaStream_t stream,
