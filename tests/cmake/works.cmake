@@ -63,6 +63,7 @@ _cdp_add_case(
   "the crew beside greedy bodies and virtual calls" crowded
   COMMANDS_MATCH "(split-compile=2|EVERY_WAVE)[^\n]*virtual_calls.cu"
 )
+_cdp_add_case("bodies beside calls through function pointers" function_pointers)
 _cdp_add_case("a library built for an older architecture" mixed)
 foreach(pair IN ITEMS 80:90 80-real:86 90:90a)
   string(REGEX MATCH "(.*):(.*)" unused "${pair}")
