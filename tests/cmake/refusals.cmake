@@ -222,10 +222,15 @@ _cdp_add_case(
   "refuses bad bodies and arguments in plain sentences" bodies
   FOR 90 OPTIONS -DSOURCE=bodies.cu BUILD_FAILS "may not capture a cdp::context" EVERY_ASSERTION
 )
+set(advice a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+  # nvcc 12.0 does not list the overloads that it tried, so it gives the cause alone.
+  set(advice "cannot be used as a constant")
+endif()
 _cdp_add_case(
   "refuses a block size that is no constant" bodies
   FOR 90 OPTIONS -DSOURCE=block_size.cu
-  BUILD_FAILS "a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time"
+  BUILD_FAILS "${advice}"
 )
 foreach(flag IN ITEMS -rdc=true -std=c++17)
   set(older "")
