@@ -24,6 +24,7 @@ _cdp_add_catch_tests(
   waves/property_test.cu
   verbs/reduce_test.cu
   waves/resident_test.cu
+  waves/root_fork_test.cu
   waves/scale_test.cu
   verbs/sequence_test.cu
   waves/small_gpu_test.cu

@@ -106,6 +106,7 @@ set(
   waves/order_test.cu
   waves/progress_test.cu
   waves/resident_test.cu
+  waves/root_fork_test.cu
 )
 list(TRANSFORM core PREPEND ../device/)
 list(TRANSFORM rest PREPEND ../device/)

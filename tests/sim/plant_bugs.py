@@ -50,8 +50,8 @@ BUGS = [
         "atomicAdd(&at.word,",
     ),
     Bug(
-        "a marker's report is not released",
-        DETAIL + "scheduler/batch.cuh",
+        "a child's report is not released",
+        DETAIL + "workers/drain.cuh",
         "add_release(",
         "atomicAdd(",
     ),

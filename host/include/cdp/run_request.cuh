@@ -52,7 +52,7 @@ class run_request : detail::misuse::of_runs {
     cudaError_t status = begin(detail::run_root_step<Step>, detail::verb::run, where,
                                detail::signature_naming<Step>(), 1);
     if (status == cudaSuccess) {
-      status = launch(detail::run_root_step<Step>, {1, 1}, target_.mode, step);
+      status = launch(detail::run_root_step<Step>, {1, 1}, target_.mode, target_.cancel, step);
     }
     end(status, detail::verb::run, where);
   }

@@ -29,6 +29,15 @@ __global__ void add_ends(unsigned* out, largest_argument largest) {
   *out = largest.words[0] + largest.words[1021];
 }
 
+/// The same beside a context.
+struct largest_with_context {
+  unsigned words[1016];
+};
+
+__global__ void join_last_word(cdp::context ctx, unsigned* out, largest_with_context largest) {
+  ctx.then([out, last = largest.words[1015]] { *out = last; });
+}
+
 __constant__ unsigned constant_word = 77;
 __global__ void copy_word(unsigned* to, const unsigned* from) { *to = *from; }
 
@@ -104,6 +113,17 @@ TEST_CASE_METHOD(with_gpu, "the largest parameters arrive whole") {
   std::vector<unsigned> expected(300);
   for (unsigned i = 0; i < expected.size(); ++i) expected[i] = 1001 * i + 1;
   out.require_equals(expected);
+}
+
+TEST_CASE_METHOD(with_gpu, "a context takes 24 bytes of a child's parameters") {
+  const device_array<unsigned> out(1);
+  gpu.run([to = out.data()] __device__(cdp::context ctx) {
+    largest_with_context largest{};
+    largest.words[1015] = 7;
+    ctx.launch(join_last_word, {1, 1}, to, largest);
+  });
+  gpu.wait();
+  out.require_all(7);
 }
 
 TEST_CASE_METHOD(with_gpu, "a child can be given constant memory") {

@@ -193,6 +193,20 @@ TEST_CASE_METHOD(with_gpu, "a root step's calls do not run after a fault, its ow
   marks.require_all(2);
 }
 
+TEST_CASE_METHOD(with_gpu, "a run of direct calls alone counts its memory, and gives it back") {
+  const device_array<unsigned*> given(2);
+  for (int run = 0; run < 2; ++run) {
+    gpu.run([to = given.data() + run] __device__(cdp::context ctx) {
+      ctx.then([to](cdp::context next) { *to = next.allocate<unsigned>(mebibyte); });
+    });
+    gpu.wait();
+    CHECK(gpu.statistics().waves == 1);
+    CHECK(gpu.statistics().peak_workspace_bytes / mebibyte == 4);
+  }
+  CHECK(given.read()[0] != nullptr);
+  CHECK(given.read()[0] == given.read()[1]);
+}
+
 TEST_CASE_METHOD(with_gpu, "reductions of one wave do not share their tiles' results") {
   const unsigned calls = GENERATE(1, 3, 9);
   const auto items = static_cast<unsigned>(GENERATE(100, sized(70000, 5000)));

@@ -19,6 +19,7 @@ struct run_target {
   run_mode mode;
   u64 seed;
   bool is_traced;
+  const unsigned* cancel;  // As in `held_fork`.
 };
 
 struct root_call {

@@ -14,8 +14,12 @@ CDP_DETAIL_DEFINED run_target open_channel(const executor_options& options, sour
   const profiler_range range("cdp::executor");
   auto* channel = new run_channel(options, where);
   const workspace_layout& layout = channel->layout();
-  return {channel,     channel->device(), channel->stream(),      channel->state(),
-          layout.mode, layout.seed,       layout.trace != nullptr};
+  const bool is_traced = layout.trace != nullptr;
+  const bool root_may_launch = !is_traced && !layout.mode.strict && layout.max_waves != 0;
+  return {channel,           channel->device(),
+          channel->stream(), channel->state(),
+          layout.mode,       layout.seed,
+          is_traced,         root_may_launch ? &layout.host->cancelled : nullptr};
 }
 
 CDP_DETAIL_DEFINED void close_channel(run_channel* channel) noexcept { delete channel; }

@@ -20,22 +20,32 @@ __device__ __forceinline__ cudaError_t take_last_error() { return cudaGetLastErr
 #if defined(__CUDA_ARCH__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 4
 /// Nothing calls this, and the linker drops it. But nvlink may crash if its first object takes a
 /// kernel's address, as a verb does, and calls no function in another object.
-[[gnu::used]] static __device__ cudaError_t call_another_object() { return cudaGetLastError(); }
+[[gnu::used]] static __device__ cudaError_t call_another_object() { return take_last_error(); }
 #endif
+
+// These two are what <<<>>> compiles to. They take any kernel, and each lasts microseconds.
+
+/// Where the child's parameters go. Null if it cannot start.
+__device__ __forceinline__ void* prepare_launch(const child_grid& child) {
+  return cudaGetParameterBufferV2(const_cast<void*>(child.kernel), child.grid, child.block,
+                                  child.shared_bytes);
+}
+
+__device__ __forceinline__ cudaError_t launch_prepared(void* buffer, cudaStream_t stream) {
+  return cudaLaunchDeviceV2(buffer, stream);
+}
 
 /// `write(buffer)` stores the kernel's parameters.
 template <class Write>
 __device__ __forceinline__ cudaError_t launch_grid(const child_grid& child, cudaStream_t stream,
                                                    const Write& write) {
-  // The calls that <<<>>> compiles to. They take any kernel, and return their own status.
-  void* buffer = cudaGetParameterBufferV2(const_cast<void*>(child.kernel), child.grid, child.block,
-                                          child.shared_bytes);
+  void* buffer = prepare_launch(child);
   if (buffer == nullptr) {
     const cudaError_t status = take_last_error();
     return status == cudaSuccess ? cudaErrorLaunchPendingCountExceeded : status;
   }
   write(buffer);
-  return cudaLaunchDeviceV2(buffer, stream);
+  return launch_prepared(buffer, stream);
 }
 
 struct kernel_limits {

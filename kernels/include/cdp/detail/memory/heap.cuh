@@ -108,16 +108,21 @@ struct settled_heap {
   unsigned top;
 };
 
+/// After a wave: all that the run holds, and that the wave asked for in vain.
+__device__ inline u64 pages_wanted(const run_state* run) {
+  const heap_counters& heap = run->heap;
+  const u64 pages_over = max_of(heap.pages_in_use, run->layout.pool_pages) - run->layout.pool_pages;
+  const u64 cells = heap.claimed.total() + heap.cells_missing + heap.cells_borrowed;
+  return pages_over + (cells + page_cells - 1) / page_cells;
+}
+
 /// Notes the peak so far, and returns what is really held: claims that failed still count in the
 /// run's own words. For one thread.
 __device__ inline settled_heap settle_heap(const run_state* run, schedule_state& state) {
   const heap_counters& heap = run->heap;
   const heap_claims claimed = heap.claimed;
   const unsigned top = claimed.top();
-  const u64 pages_over = max_of(heap.pages_in_use, run->layout.pool_pages) - run->layout.pool_pages;
-  const u64 wanted =
-      pages_over * page_cells + claimed.total() + heap.cells_missing + heap.cells_borrowed;
-  state.totals.peak_pages = max_of(state.totals.peak_pages, (wanted + page_cells - 1) / page_cells);
+  state.totals.peak_pages = max_of(state.totals.peak_pages, pages_wanted(run));
   return {heap.pages_in_use - heap.pages_missing,
           min_of(claimed.bottom(), run->layout.heap_cells() - top), top};
 }

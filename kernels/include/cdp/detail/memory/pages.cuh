@@ -45,11 +45,11 @@ __device__ __forceinline__ unsigned take_page(run_state* run) {
 /// pages 2p - 1 and 2p, until mapping is `pages_ahead` ahead; then the first slot alone keeps it
 /// so. A small queue thus wastes little. No loop here: its registers would cost every kernel with a
 /// verb.
-template <unsigned RecordsPerPage>
-__device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, unsigned slot) {
-  constexpr unsigned most_ahead = RecordsPerPage > 1 ? pages_ahead : 0;
-  const unsigned filling = slot / RecordsPerPage;
-  const unsigned within = slot % RecordsPerPage;
+__device__ __forceinline__ void map_page_for(run_state* run, unsigned queue, unsigned slot,
+                                             unsigned records_per_page) {
+  const unsigned most_ahead = records_per_page > 1 ? pages_ahead : 0;
+  const unsigned filling = slot / records_per_page;
+  const unsigned within = slot % records_per_page;
   if (within > 1) return;
   const bool doubling = filling != 0 && filling < most_ahead + 1;
   if (within == 1 && !doubling) return;

@@ -40,7 +40,7 @@ __device__ __forceinline__ queue_counter add_to_counter(const task_site& site, l
   u64* counter = &counter_of(site, queue, turn_type).word;
   if constexpr (Mode == append_mode::plain && sizeof(Units) == sizeof(unsigned)) {
     // The crew has registers to spare, and no time: it scans while the add is on its way.
-    if (site.in_crew) {
+    if (site.in_crew()) {
       const queue_counter added = queue_counter::of(group.sum(units), group.size());
       const lane_group same = group.across_yields();
       u64 before = 0;
@@ -61,10 +61,11 @@ __device__ __forceinline__ queue_counter add_to_counter(const task_site& site, l
 }
 
 /// Reserves a record of `units` units. With a `turn_type`, it is in the turn's queue for that.
-template <unsigned RecordBytes, append_mode Mode = append_mode::plain, class Units>
+template <append_mode Mode = append_mode::plain, class Units>
 __device__ __forceinline__ reservation append(const task_site& site, const queue_type& type,
                                               Units units, unsigned turn_type = no_turn_type) {
-  constexpr unsigned records_per_page = page_bytes / RecordBytes;
+  const unsigned record_bytes = type.record_bytes;
+  const unsigned records_per_page = page_bytes / record_bytes;
   run_state* run = site.run;
   const unsigned queue =
       turn_type == no_turn_type ? find_queue(site, type) : turn_queue(site.turn, turn_type);
@@ -90,7 +91,7 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
     result.first_unit = end_unit - units;
 
     // Others wait for this page, so it is mapped even by a thread that is about to fault.
-    map_page_for<records_per_page>(run, queue, slot);
+    map_page_for(run, queue, slot, records_per_page);
 
     if (slot >= slot_mask) {
       failure = cause::too_many_records;
@@ -101,7 +102,7 @@ __device__ __forceinline__ reservation append(const task_site& site, const queue
       const unsigned page = await_page(run, queue, slot / records_per_page);
       if (page != no_page) {
         result.record =
-            cell_address(run, page) + std::size_t{slot % records_per_page} * RecordBytes;
+            cell_address(run, page) + std::size_t{slot % records_per_page} * record_bytes;
       }
     }
   }
@@ -128,8 +129,7 @@ __device__ __forceinline__ reservation enqueue_mixed(const task_site& site, queu
                                                      u64 count, const Body& body) {
   type.tiled = count >= tiled_from;
   const u64 units = type.tiled ? tiles_for(count) : count;
-  const reservation place =
-      append<sizeof(body_record<Body>), append_mode::mixed>(site, type, units);
+  const reservation place = append<append_mode::mixed>(site, type, units);
   write_record(place, type.tiled ? (units << tile_shift) - count : 0, body);
   return place;
 }

@@ -11,7 +11,7 @@ constexpr bool fits_direct_call =
     alignof(Body) <= alignof(job) && quads_of<job> + quads_of<Body> <= list_quads;
 
 __device__ __forceinline__ bool takes_direct_calls(const task_site& site) {
-  return crew_runs_bodies && site.has_desk && site.desk->takes_calls;
+  return crew_runs_bodies && site.has_desk() && site.desk().takes_calls;
 }
 
 template <class Body>
@@ -34,7 +34,7 @@ __device__ __forceinline__ bool call_directly([[maybe_unused]] const task_site& 
   if constexpr (fits_direct_call<Body>) {
     if (!takes_direct_calls(site)) return false;
     constexpr unsigned quads = call_quads<Body>;
-    crew_desk* desk = site.desk;
+    crew_desk* desk = &site.desk();
     call_list& list = desk->calls.made[type.joins ? 1 : 0];
     const auto slices = static_cast<unsigned>(min_of(slices_of(items), 1U << 30));
     const unsigned widest = slices == 1 ? ~0U : desk->widest(type.drain);
@@ -67,7 +67,7 @@ template <class Body>
 __device__ __forceinline__ bool call_with_steps(const task_site& site, const queue_type& type,
                                                 const Body& body) {
   if (!takes_direct_calls(site)) return false;
-  call_list& list = site.desk->calls.made[0];
+  call_list& list = site.desk().calls.made[0];
   const list_fill filled = list_fill{list_fill::step_lists}.with(call_quads<Body>, 1, type);
   if (atomicCAS(&list.head.fill.word, 0U, filled.word) != 0) return false;
   write_call(list.jobs, type, 1, body);
@@ -89,7 +89,7 @@ __device__ __forceinline__ void add_step_list(sequence_lists& lists, unsigned& u
 
 /// Global memory that a direct fork may use as it runs. Null if none is left.
 __device__ __forceinline__ unsigned* take_result_words(const task_site& site, unsigned words) {
-  direct_calls& calls = site.desk->calls;
+  direct_calls& calls = site.desk().calls;
   if (load_fresh(&calls.next_result) >= calls.end_result) return nullptr;  // So it cannot wrap.
   const unsigned first = atomicAdd(&calls.next_result, words);
   return first + words <= calls.end_result ? site.run->crew.results + first : nullptr;

@@ -45,6 +45,18 @@ struct alignas(record_alignment<Body>) body_record {
   body_words<Body> body;
 };
 
+/// Between addresses that are multiples of 4.
+__device__ inline void copy_aligned(void* to, const void* from, unsigned bytes) {
+  const unsigned words = bytes / sizeof(unsigned);
+  for (unsigned i = 0; i < words; ++i) {
+    memcpy(static_cast<unsigned*>(__builtin_assume_aligned(to, 4)) + i,
+           static_cast<const unsigned*>(__builtin_assume_aligned(from, 4)) + i, sizeof(unsigned));
+  }
+  for (unsigned i = words * sizeof(unsigned); i < bytes; ++i) {
+    static_cast<char*>(to)[i] = static_cast<const char*>(from)[i];
+  }
+}
+
 /// For the scheduler, which knows a record's size only as a number.
 __device__ inline void* record_address(run_state* run, const unsigned* stack_pages,
                                        const closed_queue& queue, unsigned slot) {

@@ -23,10 +23,10 @@ __device__ __forceinline__ origin& first_call_of(run_state* run, unsigned queue)
 /// The number that the running turn has for `type`, if any.
 __device__ __forceinline__ unsigned find_turn_type(const task_site& site, const queue_type& type) {
   unsigned found = no_turn_type;
-  if (!site.in_crew) return found;
+  if (!site.in_crew()) return found;
 #pragma unroll
   for (unsigned i = 0; i < turn_types; ++i) {
-    if (site.desk->keys[i].word == turn_key::of(type).word) found = i;
+    if (site.desk().keys[i].word == turn_key::of(type).word) found = i;
   }
   return found;
 }

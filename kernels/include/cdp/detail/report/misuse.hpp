@@ -15,7 +15,7 @@ struct anything {
   __host__ __device__ anything(const Values&... /*values*/) {}
 };
 
-/// No assertion can be reached with a template argument that is no constant. But the compiler lists
+/// No assertion can be reached with a template argument that is no constant. But nvcc 13 lists
 /// the overloads that it tried, and so prints this name.
 struct a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time
     : anything {

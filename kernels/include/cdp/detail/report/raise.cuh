@@ -10,7 +10,7 @@ namespace cdp::detail {
 
 /// Makes the leader run the whole scheduler after this wave, and take no short cut.
 __device__ __forceinline__ void call_scheduler(const task_site& site) {
-  if (site.has_desk) store_fresh(&site.desk->needs_scheduler, 1);
+  if (site.has_desk()) store_fresh(&site.desk().needs_scheduler, 1);
 }
 
 /// Stops the run after the current wave. The first fault is the one that the host sees.
@@ -36,9 +36,9 @@ __device__ __forceinline__ void raise(const task_site& site, const origin& from,
 
 /// After `raise`, for a thread that cannot go on. The crew needs all its threads, so it breaks up.
 [[noreturn]] __device__ __forceinline__ void end_faulted_thread(const task_site& site) {
-  if (site.in_crew && atomicExch(&site.desk->is_broken, 1U) == 0) {
+  if (site.in_crew() && atomicExch(&site.desk().is_broken, 1U) == 0) {
     store_fresh(&site.run->crew.is_broken, 1);
-    if (site.desk->totals != nullptr) site.run->layout.host->totals = *site.desk->totals;
+    if (site.desk().totals != nullptr) site.run->layout.host->totals = *site.desk().totals;
   }
   fence_gpu();
   end_thread();

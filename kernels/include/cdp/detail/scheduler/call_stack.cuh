@@ -95,7 +95,7 @@ __device__ __noinline__ inline void move_stack_out(run_state* run, scheduler_pas
   __syncthreads();
   const unsigned page = pass.page;
   if (page != no_page) {
-    copy_by_block(*reinterpret_cast<call_stack*>(cell_address(run, page)), stack);
+    copy_by_block<quads_of<call_stack>>(cell_address(run, page), &stack);
   }
   __syncthreads();
   if (threadIdx.x != 0) return;
@@ -112,7 +112,7 @@ __device__ __noinline__ inline void move_stack_in(run_state* run, scheduler_pass
   call_stack& stack = pass.leader.stack;
   const unsigned page = stack.older_page;
   __syncthreads();
-  copy_by_block(stack, *reinterpret_cast<const call_stack*>(cell_address(run, page)));
+  copy_by_block<quads_of<call_stack>>(&stack, cell_address(run, page));
   if (threadIdx.x == 0) free_place(run, --pass.heap.pages_in_use) = page;
   __syncthreads();
 }

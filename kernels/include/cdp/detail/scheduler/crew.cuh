@@ -13,30 +13,49 @@ __host__ __device__ inline unsigned crew_blocks(const workspace_layout& layout) 
 
 /// For the leader's whole block, as it starts. It ends with a barrier.
 __device__ __forceinline__ void take_over(run_state* run, scheduler_pass& pass) {
-  copy_by_block(pass.desk.order, run->handed.desk.order);
-  copy_by_block(pass.desk.calls, run->handed.desk.calls);
-  copy_by_block(pass.leader, run->handed.leader);
+  copy_by_block<handed_quads>(&pass.desk.order, &run->handed.desk.order);
   if (threadIdx.x == crew_threads - 1) {
+    crew_desk& left = run->handed.desk;
+    const bool faulted = run->faulted != 0;
+    const bool left_only_calls = left.takes_calls & (left.needs_scheduler == 0) & !faulted;
+    pass.next_poll = run->handed.next_poll;
     pass.layout = run->layout;
     pass.state = run->schedule;
-    pass.faulted = run->faulted != 0;
-    pass.start = gpu_clock();
-    pass.next_poll = pass.turn_items = pass.slots_used = pass.chained = 0;
+    pass.faulted = faulted;
+    pass.turn_items = pass.slots_used = pass.chained = 0;
     pass.has_worked = pass.has_order = pass.is_dismissed = pass.cancelled = false;
     memset(&pass.settings, 0, sizeof pass.settings);
     pass.traced = nullptr;
     pass.desk.totals = &pass.state.totals;
     pass.desk.usual_slices = untimed_slices(gridDim.x);
-    crew_desk& left = run->handed.desk;
-    const bool left_only_calls = left.takes_calls & (left.needs_scheduler == 0) & !pass.faulted;
     pass.desk.needs_scheduler = left_only_calls ? 0 : 1;
+    pass.start = gpu_clock();
     left.takes_calls = false;
+    run->handed.next_poll = 0;
     run->crew.reports.word = 0;  // A child may have reported after the last leader gave up.
   }
   __syncthreads();
   // After a fault nothing was handed over, so no job is due.
   if (pass.faulted && threadIdx.x == 0) pass.leader.wave.slices = pass.leader.wave.slices_started;
   __syncthreads();
+}
+
+/// For the leader's whole block, after a barrier.
+__device__ __forceinline__ void hand_over(run_state* run, const scheduler_pass& pass) {
+  copy_by_block<handed_quads>(&run->handed.desk.order, &pass.desk.order);
+}
+
+/// For the leader's whole block, if its direct calls have left nothing.
+__device__ __forceinline__ void end_at_once(run_state* run, scheduler_pass& pass) {
+  const unsigned warp = threadIdx.x / warp_lanes;
+  if (warp == crew_warps - 1) {
+    // By every lane, so that these loads and those of `end_run` make one trip.
+    const u64 pages = pages_wanted(run);
+    full_warp().sync();
+    end_run(run, pass, false, pages);
+  }
+  if (warp == crew_warps - 2) dismiss(run, pass);
+  hand_over(run, pass);
 }
 
 /// For one thread, after a batch that chains or is awaited. False if the pass must end instead.
@@ -55,9 +74,10 @@ __device__ __forceinline__ bool go_on_after_batch(run_state* run, scheduler_pass
 
 /// For the whole block, once it has issued a batch. `faulted` may become that of any thread.
 __device__ __forceinline__ bool stays_after_batch(run_state* run, scheduler_pass& pass,
-                                                  bool& faulted) {
+                                                  void* marker, bool& faulted) {
   if (!pass.chains && pass.signal == end_signal::none) return false;
   faulted = __syncthreads_or(faulted) != 0;
+  if (marker != nullptr) launch_prepared(marker, pass.stream);
   return __syncthreads_or(threadIdx.x == 0 && !faulted && go_on_after_batch(run, pass)) != 0;
 }
 
@@ -91,8 +111,9 @@ static __device__ __forceinline__ bool direct(const void* crew, run_state* run,
   const bool ends_run = has_batch && pass.ends_run;
 
   if (warp == crew_warps - 2) dismiss(run, pass);
+  void* marker = has_batch ? prepare_marker(run, pass) : nullptr;
   if (has_batch && !issue_batch(run, pass)) faulted = true;
-  if (has_batch && stays_after_batch(run, pass, faulted)) return true;
+  if (has_batch && stays_after_batch(run, pass, marker, faulted)) return true;
 
   // Tails run in the order of their launches, so one thread makes them all.
   const bool follows_tail = has_batch && pass.stream == cudaStreamTailLaunch;
@@ -101,12 +122,8 @@ static __device__ __forceinline__ bool direct(const void* crew, run_state* run,
     faulted = !follow_pass(crew, run, pass, ends_run);
   }
   faulted = __syncthreads_or(faulted) != 0;
-  if (!faulted) {
-    copy_by_block(run->handed.desk.order, pass.desk.order);
-    copy_by_block(run->handed.desk.calls, pass.desk.calls);
-    copy_by_block(run->handed.leader, pass.leader);
-  }
-  if (warp == crew_warps - 1 && (faulted || ends_run)) end_run(run, pass, faulted);
+  if (!faulted) hand_over(run, pass);
+  if (warp == crew_warps - 1 && (faulted || ends_run)) end_run(run, pass, faulted, 0);
   if (threadIdx.x == 0) end_scheduler_trace(pass);
   return false;
 }
@@ -155,6 +172,7 @@ static __global__ void __launch_bounds__(crew_threads) run_crew(run_state* run) 
     __syncthreads();
     const next_step step = pass.step;
     if (load_fresh(&desk.is_broken) != 0) return;
+    if (step == next_step::end) return end_at_once(run, pass);
     const bool goes_on = step == next_step::run
                              ? carry_out(run, pass, leads)
                              : leads && direct(kernel_address(&run_crew<>), run, pass, step);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cdp/detail/workers/kinds.cuh>
-#include <cstring>
 
 namespace cdp::detail {
 
@@ -27,18 +26,6 @@ __device__ inline void size_wide_drain(const child_request& request, child_plan&
   plan.drain.order = request.settings.order_of(plan.child.grid.x);
 }
 
-__device__ inline void copy_parameters(void* buffer, const void* parameters, unsigned bytes) {
-  const unsigned words = bytes / sizeof(unsigned);
-  for (unsigned i = 0; i < words; ++i) {
-    memcpy(static_cast<unsigned*>(__builtin_assume_aligned(buffer, 4)) + i,
-           static_cast<const unsigned*>(__builtin_assume_aligned(parameters, 4)) + i,
-           sizeof(unsigned));
-  }
-  for (unsigned i = words * sizeof(unsigned); i < bytes; ++i) {
-    static_cast<char*>(buffer)[i] = static_cast<const char*>(parameters)[i];
-  }
-}
-
 /// False after a fault. `traced` may be null. It calls `before_launch(blocks)` at the last moment.
 template <class Notify>
 __device__ __forceinline__ bool issue(const child_request& request, cudaStream_t stream,
@@ -60,7 +47,7 @@ __device__ __forceinline__ bool issue(const child_request& request, cudaStream_t
   if (found.what == cause::none && plan.child.kernel != nullptr) {
     const cudaError_t status = launch_grid(plan.child, stream, [&](void* buffer) {
       if (plan.users_parameters != nullptr) {
-        copy_parameters(buffer, plan.users_parameters, plan.users_parameter_bytes);
+        copy_aligned(buffer, plan.users_parameters, plan.users_parameter_bytes);
       } else {
         *static_cast<drain_parameters*>(buffer) = plan.drain;
       }

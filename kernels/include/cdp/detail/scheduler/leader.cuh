@@ -144,6 +144,14 @@ __device__ __forceinline__ bool open_directly(run_state* run, scheduler_pass& pa
   return is_open;
 }
 
+/// After a wave that has been collected. Only the scheduler can end a trace.
+__device__ __forceinline__ bool is_over(const scheduler_pass& pass) {
+  const auto& [forks, joins] = pass.desk.calls.made;
+  return (pass.desk.needs_scheduler | pass.state.stack_size | pass.leader.stack.lists |
+          forks.head.fill.word | joins.head.fill.word) == 0 &&
+         pass.layout.trace == nullptr;
+}
+
 __device__ __forceinline__ next_step lead(run_state* run, scheduler_pass& pass) {
   const running_wave& wave = pass.leader.wave;
   bool is_due = pass.has_order;
@@ -160,7 +168,10 @@ __device__ __forceinline__ next_step lead(run_state* run, scheduler_pass& pass) 
     if (wave.slices_started != wave.slices) break;
     if (pass.chained == 0) begin_scheduler_trace(run, pass);
     if (open_directly(run, pass, is_due)) break;
-    if (!is_due) return next_step::schedule;
+    if (is_due) continue;
+    if (!warp_is_whole() || !is_over(pass)) return next_step::schedule;
+    if (this_lane() == 0) forget_turn_types(run, pass.leader);
+    return next_step::end;
   }
   return give_order(run, pass);
 }

@@ -37,6 +37,7 @@ __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& 
     if (pass.is_dismissed) return next_step::leave;
     const crew_gate gate = announce_post(run);
     post = gate.posts() + 1;
+    if (this_lane() == 0) pass.last_post = post;
     const unsigned present = gate.is_open() ? gate.blocks() : 1;
     if (!gate.is_open() && may_leave) return next_step::leave;
     if (present < blocks) {

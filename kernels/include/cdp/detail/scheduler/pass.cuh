@@ -12,21 +12,19 @@ static_assert(batch_slots <= crew_threads - 2 * warp_lanes, "each launch has a t
 enum class next_step : std::uint8_t {
   run,       // The desk's order.
   schedule,  // The leader alone has these:
+  end,       // nothing is left of the run;
   stop,      // the crew is broken.
   leave,     // The leader then hands over to another pass.
 };
 
-struct scheduler_pass {
-  crew_desk desk;
+/// A worker uses only the desk, and the first two of these.
+struct scheduler_pass : handover {
   next_step step;
-  unsigned last_post;  // That a worker has seen.
+  unsigned last_post;  // That the block has seen, or made.
 
-  // The rest is the leader's.
-  leader_state leader;
   workspace_layout layout;
   schedule_state state;
   u64 start;
-  u64 next_poll;  // For a cancel.
   bool has_worked;
   bool has_order;  // That has not been collected.
   bool is_dismissed;
@@ -78,9 +76,6 @@ __device__ __forceinline__ void count_waves(run_state* run, run_totals& totals, 
 /// After this long, a pass hands over to another, so that other kernels can have the GPU.
 constexpr u64 tenure_ns = 10'000'000;
 
-/// Asking the host takes as long as a narrow wave or two.
-constexpr u64 poll_interval_ns = 500'000;
-
 /// For one thread: not 0 after a cancel.
 __device__ __forceinline__ unsigned ask_for_cancel(scheduler_pass& pass, u64 now) {
   pass.next_poll = now + poll_interval_ns;
@@ -92,15 +87,24 @@ __device__ __forceinline__ unsigned poll_for_cancel(scheduler_pass& pass, u64 no
   return now < pass.next_poll ? 0 : ask_for_cancel(pass, now);
 }
 
-/// For the whole block. `T` is a whole number of quads, and aligned for them.
-template <class T>
-__device__ __forceinline__ void copy_by_block(T& to, const T& from) {
-  static_assert(alignof(T) % sizeof(uint4) == 0);
+/// They leave the leader's last two warps free for other work.
+constexpr unsigned copying_threads = crew_threads - 2 * warp_lanes;
+
+/// For the whole block. All loads come before any store, so it takes one trip to memory.
+template <unsigned Quads>
+__device__ __forceinline__ void copy_by_block(void* to, const void* from) {
+  if (threadIdx.x >= copying_threads) return;
+  constexpr unsigned each = (Quads - 1) / copying_threads + 1;
+  uint4 own[each]{};
 #pragma unroll
-  for (unsigned first = 0; first < quads_of<T>; first += crew_threads) {
-    const unsigned i = first + threadIdx.x;
-    if (i >= quads_of<T>) return;
-    reinterpret_cast<uint4*>(&to)[i] = reinterpret_cast<const uint4*>(&from)[i];
+  for (unsigned k = 0; k < each; ++k) {
+    const unsigned i = k * copying_threads + threadIdx.x;
+    if (i < Quads) own[k] = static_cast<const uint4*>(from)[i];
+  }
+#pragma unroll
+  for (unsigned k = 0; k < each; ++k) {
+    const unsigned i = k * copying_threads + threadIdx.x;
+    if (i < Quads) static_cast<uint4*>(to)[i] = own[k];
   }
 }
 

@@ -58,20 +58,17 @@ __device__ __forceinline__ void post_order(run_state* run, const crew_order& ord
 /// For one whole warp of the leader. It posts an order of all zeros, which also leaves no word old
 /// enough for its number to come round again.
 __device__ inline void dismiss(run_state* run, scheduler_pass& pass) {
-  const lane_group warp = full_warp();
-  const auto post = warp.ask_last<u64>([&] {
-    if (pass.is_dismissed) return ~u64{0};
-    pass.is_dismissed = true;
-    constexpr u64 change = crew_gate::one_post + crew_gate::dismissed;
-    const crew_gate gate{atomicAdd(&run->crew.gate.word, change) + change};
-    reopen_if_last(run, gate);
-    return u64{gate.posts()};
-  });
-  if (post == ~u64{0}) return;
+  if (full_warp().ballot(pass.is_dismissed) != 0) return;
+  // A block that enrols before the gate closes finds the post, so the two need no order.
 #pragma unroll 1
   for (unsigned i = this_lane(); i < order_words; i += warp_lanes) {
-    store_fresh(&run->crew.post[i].word, posted_word::of(post, 0).word);
+    store_fresh(&run->crew.post[i].word, posted_word::of(pass.last_post + 1, 0).word);
   }
+  full_warp().sync();
+  if (this_lane() != 0) return;
+  pass.is_dismissed = true;
+  constexpr u64 change = crew_gate::one_post + crew_gate::dismissed;
+  reopen_if_last(run, {atomicAdd(&run->crew.gate.word, change) + change});
 }
 
 /// An idle worker may leave only if no post is on its way, and then the leader learns of it before

@@ -2,10 +2,9 @@
 // frame.
 #pragma once
 
-#include <cdp/detail/base/shuffle.cuh>
-#include <cdp/detail/memory/heap.cuh>
-#include <cdp/detail/report/trace_marks.cuh>
-#include <cdp/detail/workers/body.cuh>
+#include <cdp/detail/base/device_runtime.cuh>
+#include <cdp/detail/queue/held_fork.cuh>
+#include <cdp/detail/workers/drain.cuh>
 
 namespace cdp::detail {
 
@@ -29,17 +28,46 @@ __global__ void __launch_bounds__(Threads)
   if (!order.is_left_over(block)) call_body(body, {run, mode}, begin + block);
 }
 
+/// After a root step: starts the fork that it holds as wave 1, or leaves it to the scheduler.
+__device__ __forceinline__ void release_held_fork(const task_site& site, const held_fork& held) {
+  run_state* run = site.run;
+  const crew_desk& desk = site.desk();
+  // All the loads at once.
+  const unsigned obstacles =
+      desk.needs_scheduler | desk.calls.made[0].head.fill.word | run->faulted | held.cancelled;
+  if (obstacles != 0 || gpu_clock() >= held.next_poll) return queue_held_fork(site, held);
+
+  run->held.page = offsetof(run_state, held) / cell_bytes;
+  const queue_view queue{&run->held.page, queue_counter::of(held.blocks, 1), 0};
+  const cudaError_t status = launch_grid(
+      {held.type.kernel, held.blocks, held.type.block_threads, 0}, cudaStreamFireAndForget,
+      [&](void* buffer) {
+        *static_cast<drain_parameters*>(buffer) = {run, queue, nullptr, 0, {}, 0, site.mode, false};
+      });
+  run_totals& totals = run->schedule.totals;
+  totals.waves = totals.launches = 1;
+  totals.items = held.blocks;
+  run->handed.next_poll = held.next_poll;
+  raise_any(site, held.type.first_call, as_problem(status));
+}
+
 /// Its calls can be direct, and if they all are, the leader starts on them with no scheduler.
+/// `cancel` is as in `held_fork`.
 template <class Step>
 __global__ void run_root_step([[maybe_unused]] run_state* run, [[maybe_unused]] run_mode mode,
+                              [[maybe_unused]] const unsigned* cancel,
                               [[maybe_unused]] const Step step) {
   check_storable<Step>();
 #if defined(__CUDA_ARCH__)
-  crew_desk& desk = run->handed.desk;
+  held_fork held{};
+  held.cancel = cancel;
+  const task_site site{run, mode, task_place::root_step, 0, &held};
+  crew_desk& desk = site.desk();
   desk.takes_calls = !mode.strict;
   desk.needs_scheduler = 0;
   desk.calls.offer_results(0);
-  call_body(as_body(step), {run, mode, false, true, &desk}, 0);
+  call_body(as_body(step), site, 0);
+  if (held.blocks != 0) release_held_fork(site, held);
 #endif
 }
 

@@ -134,7 +134,9 @@ __device__ inline bool schedule(run_state* run, scheduler_pass& pass) {
 /// so that runs already queued stop too, and no second fault can go unseen. For one whole warp.
 ///
 /// The last children may still be running, but they only read records, and take no memory.
-__device__ inline void end_run(run_state* run, const scheduler_pass& pass, bool faulted) {
+/// `pages` is a peak that the totals may lack.
+__device__ inline void end_run(run_state* run, const scheduler_pass& pass, bool faulted,
+                               u64 pages) {
   u64 warp_copies = load_fresh(&warp_copies_part(run));
   if (warp_copies != 0 && !faulted) warp_copies_part(run) = 0;
   const lane_group warp = full_warp();
@@ -143,6 +145,7 @@ __device__ inline void end_run(run_state* run, const scheduler_pass& pass, bool 
 
   run_totals totals = pass.state.totals;
   totals.kernel_copies += warp_copies;
+  totals.peak_pages = max_of(totals.peak_pages, pages);
   pass.layout.host->totals = totals;
   if (faulted) return;
   run->heap.reset(0, 0, 0);

@@ -34,13 +34,16 @@ __device__ inline void add_turn_type(run_state* run, leader_state& leader, const
     is_known = is_known || turn_key::of(each).word == turn_key::of(type).word;
   }
   if (is_known) return;
-  const unsigned number = leader.next_turn_type++ % turn_types;
+  const unsigned number = leader.next_turn_type % turn_types;
+  leader.next_turn_type = number + 1;
   leader.turn_types[number] = type;
   run->crew.turns.keys[number] = turn_key::of(type);
 }
 
 /// For one thread, at the end of a run: the next may come from another library.
 __device__ inline void forget_turn_types(run_state* run, leader_state& leader) {
+  if (leader.next_turn_type == 0) return;
+  leader.next_turn_type = 0;
 #pragma unroll 1
   for (unsigned i = 0; i < turn_types; ++i) {
     leader.turn_types[i].drain = nullptr;

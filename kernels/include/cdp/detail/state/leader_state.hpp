@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cdp/detail/state/desk.hpp>
+#include <cstddef>
 
 namespace cdp::detail {
 
@@ -34,8 +35,8 @@ struct running_wave {
 
 struct alignas(16) leader_state {
   running_wave wave;
-  unsigned scratch_floor;  // A wave whose base is this or more neither holds nor releases scratch.
-  unsigned next_turn_type;
+  unsigned scratch_floor;   // A wave whose base is this or more neither holds nor releases scratch.
+  unsigned next_turn_type;  // 0 only if there are none.
   queue_type turn_types[detail::turn_types];
   call_stack stack;
 };
@@ -44,6 +45,11 @@ struct alignas(16) leader_state {
 struct handover {
   crew_desk desk;
   leader_state leader;
+  u64 next_poll;  // For a cancel. Only a root that has launched hands one on.
 };
+
+/// What a leader leaves for the next: all from the desk's order to the end of its own state.
+constexpr unsigned handed_quads =
+    (offsetof(handover, next_poll) - offsetof(crew_desk, order)) / sizeof(uint4);
 
 }  // namespace cdp::detail

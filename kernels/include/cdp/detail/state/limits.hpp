@@ -19,6 +19,9 @@ constexpr u64 max_grid_blocks = u64{1} << 30;
 /// An executor's share of the launch pool is 128 slots; the rest of it is for tail launches.
 constexpr unsigned batch_slots = 120;
 
+/// Between two looks for a cancel. Asking the host takes as long as a narrow wave or two.
+constexpr u64 poll_interval_ns = 500'000;
+
 /// False if this file takes no function's address; see "Indirect calls" in docs/cmake.md.
 #if defined(CDP_LAUNCH_EVERY_WAVE)
 constexpr bool crew_runs_bodies = false;

@@ -43,10 +43,16 @@ struct alignas(128) copy_counter {
   u64 count;
 };
 
+/// A queue of one record, outside the pool; see queue/held_fork.cuh.
+struct held_queue {
+  alignas(cell_bytes) unsigned char record[cell_bytes - sizeof(u64)];
+  unsigned page;
+};
+
 /// Each part has one layer as its owner. Those that threads write during a wave have cache lines
 /// apart from those they only read. The page tables of the open queues follow this struct, and then
 /// the stack of free pages.
-struct alignas(128) run_state {
+struct run_state {
   workspace_layout layout;
   input_label label;                                  // memory/
   run_count runs;                                     // scheduler/
@@ -60,16 +66,29 @@ struct alignas(128) run_state {
   heap_counters heap;       // memory/
   unsigned faulted;         // report/. Stays set until the host clears the workspace.
   copy_counter warp_copies[copy_counters];  // report/
+  held_queue held;                          // queue/
 };
+
+enum class task_place : std::uint8_t { kernel, crew, root_step };
 
 /// Where a task is running.
 struct task_site {
   run_state* run;
   run_mode mode = {};
-  bool in_crew = false;
-  bool has_desk = false;      // A constant, as a test of `desk` would not be.
-  crew_desk* desk = nullptr;  // In the crew, its block's. In a root step, the one handed over.
-  unsigned turn = 0;          // Waves that the crew has run since the leader last counted.
+  task_place place = task_place::kernel;
+  unsigned turn = 0;    // Waves that the crew has run since the leader last counted.
+  void* own = nullptr;  // In the crew, its block's desk. In a root step, a `held_fork`.
+
+  [[nodiscard]] __device__ bool in_crew() const { return place == task_place::crew; }
+  [[nodiscard]] __device__ bool has_desk() const { return place != task_place::kernel; }
+
+  /// A root step uses the one that is handed over.
+  [[nodiscard]] __device__ crew_desk& desk() const {
+    return in_crew() ? *static_cast<crew_desk*>(own) : run->handed.desk;
+  }
 };
+
+static_assert(sizeof(task_site) == 24,
+              "a context counts towards the limit on a kernel's parameters");
 
 }  // namespace cdp::detail

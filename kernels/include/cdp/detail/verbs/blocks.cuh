@@ -1,6 +1,7 @@
 // The path of `spawn_blocks` and `then_blocks`.
 #pragma once
 
+#include <cdp/detail/queue/held_fork.cuh>
 #include <cdp/detail/verbs/strict.cuh>
 #include <cdp/detail/workers/block_tasks.cuh>
 
@@ -28,7 +29,10 @@ __device__ __forceinline__ void enqueue_blocks(const task_site& site, u64 count,
   type.kind = task_kind::blocks;
   type.takes_context = takes_context<Body>;
   type.joins = Joins;
-  const reservation place = append<sizeof(body_record<Body>)>(site, type, count);
+  if constexpr (!Joins && !takes_context<Body>) {
+    if (shared_bytes == 0 && hold_fork(site, type, count, body)) return;
+  }
+  const reservation place = append(site, type, count);
   if (place.record == nullptr) return;
   write_record(place, 0, body);
   unsigned& most = site.run->queues.open[place.queue].greatest_need;

@@ -95,16 +95,14 @@ struct child_launcher {
      ...);
     if (raise_any(site, from, found)) return;
 
-    constexpr unsigned record_bytes =
-        sizeof(launch_record) + round_up(bytes, alignof(launch_record));
     queue_type type{};
     type.first_call = from;
-    type.record_bytes = record_bytes;
+    type.record_bytes = sizeof(launch_record) + round_up(bytes, alignof(launch_record));
     type.kind = task_kind::launch;
     type.is_keyed_by_size = true;
     type.takes_context = TakesContext;
     type.joins = Joins;
-    auto* record = static_cast<launch_record*>(append<record_bytes>(site, type, 1U).record);
+    auto* record = static_cast<launch_record*>(append(site, type, 1U).record);
     if (record == nullptr) return;
 
     [[maybe_unused]] char* buffer =

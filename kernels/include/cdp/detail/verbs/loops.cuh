@@ -19,17 +19,16 @@ __device__ __forceinline__ void enqueue_body(const task_site& site, u64 count, c
   const unsigned turn_type = takes_context<Body> ? find_turn_type(site, type) : no_turn_type;
   const bool is_keyed = turn_type == no_turn_type;
 
-  constexpr unsigned bytes = sizeof(body_record<Body>);
   if (__builtin_expect(count < (is_keyed ? tiled_from : u64{max_narrow_items} + 1), 1)) {
     const auto items = static_cast<unsigned>(count);
-    const reservation place = append<bytes>(site, type, items, turn_type);
+    const reservation place = append(site, type, items, turn_type);
     write_record(place, 0, body);
     if (!is_keyed) note_turn_call(site.run, place.queue, place.slot, place.first_unit, items, from);
   } else {
     type.tiled = true;
     const u64 tiles = tiles_for(count);
     const u64 missing = (0 - count) % wide_threads;
-    write_record(append<bytes, append_mode::counted>(site, type, tile_sum::of(tiles, missing).word),
+    write_record(append<append_mode::counted>(site, type, tile_sum::of(tiles, missing).word),
                  missing, body);
   }
 }

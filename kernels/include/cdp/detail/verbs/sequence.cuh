@@ -123,7 +123,7 @@ __device__ __forceinline__ void enqueue_sequence(const task_site& site,
   if constexpr (fits_direct_call<task> &&
                 ((call_quads<step_body<Steps>> + 1) + ...) <= sequence_lists::capacity) {
     if (call_with_steps(site, body_queue_type<task>(from, false), task{steps, from})) {
-      sequence_lists& lists = site.desk->calls.steps;
+      sequence_lists& lists = site.desk().calls.steps;
       unsigned used = 0;
       unsigned heads = 0;
       add_step_lists(lists, used, heads, steps, from);

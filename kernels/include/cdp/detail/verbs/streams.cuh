@@ -19,7 +19,7 @@ __device__ __forceinline__ void enqueue_stream_call(const task_site& site, const
   type.record_bytes = sizeof(body_record<Call>);
   type.kind = Call::kind;
   type.takes_context = true;  // It can fault, so a scheduler must follow it.
-  write_record(append<sizeof(body_record<Call>)>(site, type, 1U), 0, call);
+  write_record(append(site, type, 1U), 0, call);
 }
 
 }  // namespace cdp::detail

@@ -51,7 +51,7 @@ __device__ __forceinline__ void queue_note(const task_site& site, const origin& 
   type.kind = task_kind::overlap_note;
   type.is_keyed_by_size = true;
   type.tiled = ManyRows;
-  void* record = append<sizeof(overlap_note)>(site, type, 1U).record;
+  void* record = append(site, type, 1U).record;
   if (record != nullptr) *static_cast<overlap_note*>(record) = {bytes, from, {0, 0}, written};
 }
 

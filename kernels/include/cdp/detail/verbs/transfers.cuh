@@ -35,7 +35,7 @@ template <class Body>
 __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind kind, u64 items,
                                               const Body& body, const origin& from) {
   // The runtime's copy is a launch, which would break up the crew.
-  const bool stays_in_crew = site.in_crew && site.mode.engine == copy_engine::automatic;
+  const bool stays_in_crew = site.in_crew() && site.mode.engine == copy_engine::automatic;
   const copy_engine engine =
       runtime_can(body) && !stays_in_crew ? site.mode.engine : copy_engine::kernel;
   const lane_group arrived = lane_group::arrived();

@@ -37,7 +37,7 @@ __device__ __noinline__ void drain_in_crew(crew_desk* desk, const void* source, 
   if (length == 0) return describe_job<body>(desk, queue, call);
 
   // Strict mode has no crew, so its code is left out.
-  const task_site site{in_global(desk->run), {desk->engine, false}, true, true, desk, turn};
+  const task_site site{in_global(desk->run), {desk->engine, false}, task_place::crew, turn, desk};
   record_window<body> window(site.run, queue, begin, length);
   typename record_window<body>::held_record held{};
   if (takes_context<body> && first_record != no_record) {

@@ -99,6 +99,11 @@ __device__ __forceinline__ void trace_amounts(run_state* run, const queue_view& 
   if (warp.is_last()) atomicAdd(&traced->items, amount);
 }
 
+/// For one thread, to a leader that waits.
+__device__ __forceinline__ void report_child_end(run_state* run) {
+  add_release(&run->crew.reports.word, arrivals::one(false).word);
+}
+
 /// `Tag::type` is the body; see `body_queue_type`.
 template <class Tag>
 __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameters parameters) {
@@ -118,9 +123,7 @@ __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameter
   __syncthreads();
   if (threadIdx.x != 0) return;
   if (parameters.traced != nullptr) atomicMax(&parameters.traced->end, gpu_clock());
-  if (parameters.is_awaited) {
-    add_release(&parameters.run->crew.reports.word, arrivals::one(false).word);
-  }
+  if (parameters.is_awaited) report_child_end(parameters.run);
 }
 
 }  // namespace cdp::detail
