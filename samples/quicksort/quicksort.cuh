@@ -12,7 +12,7 @@ namespace quicksort {
 
 using key = unsigned;
 
-constexpr unsigned pivot_samples = 256;
+constexpr unsigned pivot_samples = 1024;
 constexpr unsigned tile_threads = 512;
 constexpr unsigned tile_keys_each = 8;
 constexpr unsigned tile_keys = tile_threads * tile_keys_each;
@@ -81,17 +81,15 @@ struct partition {
   }
 };
 
-/// For a whole block. True in the one thread that holds the median of a random sample.
-__device__ inline bool holds_pivot(const range& whole, key& own) {
-  __shared__ key sample[pivot_samples];
-  own = whole.keys()[support::random_bits(whole.count, threadIdx.x) % whole.count];
-  sample[threadIdx.x] = own;
-  __syncthreads();
-  unsigned rank = 0;
-  for (unsigned i = 0; i < pivot_samples; ++i) {
-    rank += sample[i] < own || (sample[i] == own && i < threadIdx.x) ? 1 : 0;
+/// For a whole block: the median of a random sample, found a bit at a time from the top.
+__device__ inline key choose_pivot(const range& whole) {
+  const key own = whole.keys()[support::random_bits(whole.count, threadIdx.x) % whole.count];
+  key median = 0;
+  for (key bit = ~(UINT_MAX >> 1); bit != 0; bit >>= 1) {
+    const unsigned smaller = __syncthreads_count(own < (median | bit));
+    if (smaller <= pivot_samples / 2) median |= bit;
   }
-  return rank == pivot_samples / 2;
+  return median;
 }
 
 /// After a partition: block 0 sorts the front, and block 1 the back.
@@ -103,8 +101,8 @@ struct sort_ends {
       if (threadIdx.x == 0 && whole.count != 0) ctx.spawn_blocks<leaf_threads>(1, sort_leaf{whole});
       return;
     }
-    partition step{whole, 0, nullptr};
-    if (!holds_pivot(whole, step.pivot)) return;
+    partition step{whole, choose_pivot(whole), nullptr};
+    if (threadIdx.x != 0) return;
     step.placed = ctx.scratch<unsigned>(2);
     if (step.placed == nullptr) return;
     step.placed[0] = step.placed[1] = 0;

@@ -56,7 +56,7 @@ __device__ __forceinline__ unsigned claim_cells(run_state* run, u64 cells) {
 
 /// From the gap that released scratch has left, if that fits, or else from the top.
 __device__ __forceinline__ unsigned claim_scratch(run_state* run, u64 cells) {
-  const u64 gap_end = run->scratch.gap_end;
+  const u64 gap_end = run->schedule.gap_end;
   if (load_fresh(&run->heap.gap_next) + cells <= gap_end) {
     const u64 end = atomicAdd(&run->heap.gap_next, cells) + cells;
     if (end <= gap_end) return run->layout.scratch_cell(end);
@@ -106,6 +106,7 @@ struct settled_heap {
   unsigned pages_in_use;
   unsigned bottom;
   unsigned top;
+  unsigned gap_used;  // How far into the wave's gap its scratch reached.
 };
 
 /// After a wave: all that the run holds, and that the wave asked for in vain.
@@ -124,7 +125,8 @@ __device__ inline settled_heap settle_heap(const run_state* run, schedule_state&
   const unsigned top = claimed.top();
   state.totals.peak_pages = max_of(state.totals.peak_pages, pages_wanted(run));
   return {heap.pages_in_use - heap.pages_missing,
-          min_of(claimed.bottom(), run->layout.heap_cells() - top), top};
+          min_of(claimed.bottom(), run->layout.heap_cells() - top), top,
+ static_cast<unsigned>(min_of(heap.gap_next, state.gap_end))};
 }
 
 }  // namespace cdp::detail

@@ -43,10 +43,9 @@ __device__ inline void insert_range(scratch_range* list, unsigned& count,
 }
 
 /// Notes the scratch that the wave at `base` took, and that it was the continuation that earlier
-/// scratch has waited for. `top` is the heap's. For one thread.
-__device__ inline void note_scratch(run_state* run, schedule_state& state, unsigned top, int base,
+/// scratch has waited for. For one thread.
+__device__ inline void note_scratch(scratch_range* list, schedule_state& state, const settled_heap& heap, int base,
                                     bool has_continuation) {
-  scratch_range* list = run->scratch.ranges;
   unsigned count = state.scratch_ranges;
   // With no continuation, the wave's forks take its base, and must still find the memory.
   const int released_at = has_continuation ? base : base - 1;
@@ -57,9 +56,8 @@ __device__ inline void note_scratch(run_state* run, schedule_state& state, unsig
       list[i].base = released_at;
     }
   }
-  const auto gap_used = static_cast<unsigned>(min_of(run->heap.gap_next, run->scratch.gap_end));
-  insert_range(list, count, {state.gap_begin, gap_used, released_at, has_continuation});
-  insert_range(list, count, {state.scratch_top, top, released_at, has_continuation});
+  insert_range(list, count, {state.gap_begin, heap.gap_used, released_at, has_continuation});
+  insert_range(list, count, {state.scratch_top, heap.top, released_at, has_continuation});
   while (count > max_scratch_ranges - 2) join_oldest_ranges(list, count);
   state.scratch_ranges = count;
 }
@@ -70,10 +68,10 @@ __device__ inline bool is_released(const scratch_range& range, int base) {
 }
 
 /// For the whole block, before `release_scratch`.
-__device__ inline void poison_scratch(run_state* run, const schedule_state& state, int base) {
+__device__ inline void poison_scratch(run_state* run, const scratch_range* list, const schedule_state& state, int base) {
 #pragma unroll 1
   for (unsigned i = 0; i < state.scratch_ranges; ++i) {
-    const scratch_range range = run->scratch.ranges[i];
+    const scratch_range range = list[i];
     if (!is_released(range, base)) continue;
     poison_cells(run, run->layout.scratch_cell(range.end), range.end - range.begin, threadIdx.x,
                  blockDim.x);
@@ -86,7 +84,7 @@ struct scratch_outlook {
 };
 
 /// Before a wave at `base` starts. For one thread.
-__device__ inline scratch_outlook release_scratch(run_state* run, schedule_state& state, int base) {
+__device__ inline scratch_outlook release_scratch(run_state* run, scratch_range* list, schedule_state& state, int base) {
   unsigned kept = 0;
   unsigned top = 0;
   unsigned gap_begin = 0;
@@ -94,7 +92,7 @@ __device__ inline scratch_outlook release_scratch(run_state* run, schedule_state
   scratch_outlook outlook{false, 0};
 #pragma unroll 1
   for (unsigned i = 0; i < state.scratch_ranges; ++i) {
-    const scratch_range range = run->scratch.ranges[i];
+    const scratch_range range = list[i];
     if (is_released(range, base)) continue;
     outlook.awaits_wave = outlook.awaits_wave || range.base == base;
     outlook.floor = max_of(outlook.floor, static_cast<unsigned>(range.base + 1));
@@ -103,13 +101,13 @@ __device__ inline scratch_outlook release_scratch(run_state* run, schedule_state
       gap_end = range.begin;
     }
     top = range.end;
-    run->scratch.ranges[kept++] = range;
+    list[kept++] = range;
   }
   state.scratch_ranges = kept;
   state.scratch_top = top;
   state.gap_begin = gap_begin;
+  state.gap_end = gap_end;
   run->heap.gap_next = gap_begin;
-  run->scratch.gap_end = gap_end;
   return outlook;
 }
 

@@ -29,6 +29,7 @@ static __device__ __forceinline__ void* prepare_marker(run_state* run, const sch
   if (threadIdx.x != warp_lanes || pass.signal != end_signal::marker) return nullptr;
   // If it cannot start, the deadline passes.
   void* buffer = prepare_launch({kernel_address(&mark_end<>), 1, 1, 0});
+  if (buffer == nullptr) take_last_error();
   if (buffer != nullptr) *static_cast<run_state**>(buffer) = run;
   return buffer;
 }

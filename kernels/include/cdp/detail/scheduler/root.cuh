@@ -67,7 +67,12 @@ __global__ void run_root_step([[maybe_unused]] run_state* run, [[maybe_unused]] 
   desk.needs_scheduler = 0;
   desk.calls.offer_results(0);
   call_body(as_body(step), site, 0);
-  if (held.blocks != 0) release_held_fork(site, held);
+  if (held.blocks != 0) {
+    release_held_fork(site, held);
+  } else if (cancel != nullptr && load_fresh(cancel) == 0) {
+    // The host is still launching the crew, so here the question costs nothing.
+    run->handed.next_poll = gpu_clock() + poll_interval_ns;
+  }
 #endif
 }
 

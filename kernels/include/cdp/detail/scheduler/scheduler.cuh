@@ -32,7 +32,7 @@ __device__ inline void close_wave(run_state* run, scheduler_pass& pass, const cl
   }
   if (threadIdx.x == warp_lanes) {
     if (uses_scratch(pass)) {
-      note_scratch(run, state, pass.heap.top, base, joined != 0 || joins_directly);
+      note_scratch(pass.leader.scratch, state, pass.heap, base, joined != 0 || joins_directly);
     }
     learn_from_launch(pass);
   }
@@ -74,7 +74,7 @@ __device__ inline void open_wave(run_state* run, scheduler_pass& pass) {
 
   scratch_outlook scratch{false, 0};
   if (uses_scratch(pass)) {
-    scratch = release_scratch(run, state, base);
+    scratch = release_scratch(run, leader.scratch, state, base);
     pass.heap.top = state.scratch_top;
   }
   leader.scratch_floor = scratch.floor;
@@ -105,6 +105,7 @@ __device__ inline bool schedule(run_state* run, scheduler_pass& pass) {
   if (wave_is_over) {
     if (!has_room(pass.leader.stack)) move_stack_out(run, pass);
     if (threadIdx.x < open_queues) own = take_open_queue(run, threadIdx.x);
+    load_page_numbers(run, pass.layout, state);
   }
   if (leads) {
     // A fault lets its wave finish, so launches still follow the crew's part of it.
@@ -151,7 +152,6 @@ __device__ inline void end_run(run_state* run, const scheduler_pass& pass, bool 
   run->heap.reset(0, 0, 0);
   memset(&run->schedule, 0, sizeof run->schedule);
   run->heap.gap_next = 0;
-  run->scratch.gap_end = 0;
   run->label.type = 0;
   run->runs.ended = run->runs.with_this_run();
   run->runs.is_replay = false;

@@ -11,7 +11,7 @@ namespace cdp::detail {
 /// For the whole block, before the wave at `base` starts. Sets `pass.faulted` if it may not.
 __device__ inline void check_strict_wave(run_state* run, scheduler_pass& pass, unsigned queues,
                                          int base) {
-  poison_scratch(run, pass.state, base);
+  poison_scratch(run, pass.leader.scratch, pass.state, base);
   check_overlaps(run, pass.wave, queues, pass.overlap_root);
   __syncthreads();
   if (threadIdx.x == 0) pass.faulted = load_fresh(&run->faulted) != 0;

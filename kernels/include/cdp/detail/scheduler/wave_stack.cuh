@@ -48,6 +48,18 @@ __device__ inline closing_queue take_open_queue(run_state* run, unsigned index) 
   return taken;
 }
 
+/// Brings the start of each list of pages that closing a wave may read into the L1 cache. The warps
+/// that have no open queue do that in one trip, where each list would take its own.
+__device__ __forceinline__ void load_page_numbers(run_state* run, const workspace_layout& layout,
+                                                  const schedule_state& state) {
+  const unsigned queue = crew_threads - warp_lanes - 1 - threadIdx.x;
+  static_assert(2 * open_queues + warp_lanes < crew_threads);
+  if (queue < open_queues) keep_value(load_cached(page_table(run, queue, layout.pool_pages)));
+  if (queue == open_queues && state.wave_queues != 0) {
+    keep_value(load_cached(layout.stack_pages + state.wave_first_page));
+  }
+}
+
 /// What the threads of `push_waves` share.
 struct push_tally {
   struct page_move {

@@ -53,9 +53,4 @@ struct scratch_range {
   bool awaits_continuation;  // but not before the continuation at this base has run.
 };
 
-struct scratch_list {
-  u64 gap_end;
-  scratch_range ranges[max_scratch_ranges];
-};
-
 }  // namespace cdp::detail

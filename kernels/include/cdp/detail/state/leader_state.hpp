@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cdp/detail/state/desk.hpp>
+#include <cdp/detail/state/heap_state.hpp>
 #include <cstddef>
 
 namespace cdp::detail {
@@ -38,6 +39,7 @@ struct alignas(16) leader_state {
   unsigned scratch_floor;   // A wave whose base is this or more neither holds nor releases scratch.
   unsigned next_turn_type;  // 0 only if there are none.
   queue_type turn_types[detail::turn_types];
+  scratch_range scratch[max_scratch_ranges];
   call_stack stack;
 };
 
@@ -45,7 +47,7 @@ struct alignas(16) leader_state {
 struct handover {
   crew_desk desk;
   leader_state leader;
-  u64 next_poll;  // For a cancel. Only a root that has launched hands one on.
+  u64 next_poll;  // For a cancel. Only a root step hands one on.
 };
 
 /// What a leader leaves for the next: all from the desk's order to the end of its own state.

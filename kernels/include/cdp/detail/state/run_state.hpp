@@ -19,7 +19,8 @@ struct schedule_state {
   unsigned known_pages;      // Claimed from the heap so far, whether in use or free.
   unsigned scratch_ranges;
   unsigned scratch_top;  // When the running wave started: how deep scratch reached,
-  unsigned gap_begin;    // and where its largest gap began.
+  unsigned gap_begin;    // and its largest gap.
+  unsigned gap_end;
   run_totals totals;
 };
 
@@ -58,7 +59,6 @@ struct run_state {
   run_count runs;                                     // scheduler/
   alignas(128) unsigned char input[max_input_bytes];  // memory/
   schedule_state schedule;                            // scheduler/
-  scratch_list scratch;                               // memory/
 
   open_queue_table queues;  // queue/
   crew_state crew;          // scheduler/
