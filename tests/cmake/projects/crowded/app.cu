@@ -62,6 +62,37 @@ bool greedy_bodies_work(cdp::executor& gpu) {
   return std::count(counts.data(), counts.data() + width, 2) == width && counts[width] == 256;
 }
 
+constexpr unsigned most_threads = 1024;
+
+/// Its kernels may have only 64 registers, which is fewer than what they queue needs.
+struct bounded_caller {
+  unsigned* counts;
+  const unsigned* zeros;
+  __device__ void operator()(cdp::context ctx, std::size_t /*block*/) const {
+    if (threadIdx.x != 0) return;
+    ctx.then(width, many_registers{counts, zeros});
+    ctx.fill(counts + width, 7, 1);
+  }
+};
+
+__global__ void __launch_bounds__(most_threads)
+    bounded_root(cdp::context ctx, bounded_caller call) {
+  call(ctx, 0);
+  if (threadIdx.x == 0) ctx.then_blocks<most_threads>(1, call);
+}
+
+bool bounded_callers_work(cdp::executor& gpu) {
+  cdp::pinned_buffer<unsigned> counts(width + 1);
+  cdp::device_buffer<unsigned> zeros(width);
+  std::fill(counts.begin(), counts.end(), 0);
+  cdp::check(cudaMemset(zeros.data(), 0, zeros.size_bytes()));
+  const bounded_caller call{counts.data(), zeros.data()};
+  gpu.run_blocks<most_threads>(1, call);
+  gpu.run_kernel(bounded_root, {1, most_threads}, call);
+  gpu.wait();
+  return std::count(counts.data(), counts.data() + width, 3) == width && counts[width] == 7;
+}
+
 bool leaving_blocks_work(cdp::executor& gpu) {
   cdp::pinned_buffer<unsigned> sums(leaving_blocks::blocks);
   std::fill(sums.begin(), sums.end(), 0);
@@ -95,6 +126,7 @@ int main() try {
     if (!holds) std::printf("Failure %d: %s.\n", ++failures, what);
   };
   require(greedy_bodies_work(gpu), "greedy bodies");
+  require(bounded_callers_work(gpu), "greedy bodies from kernels with launch bounds");
 #if !defined(__CUDACC_DEBUG__)
   cudaFuncAttributes crew{};
   cdp::check(cudaFuncGetAttributes(&crew, cdp::detail::run_crew<>));

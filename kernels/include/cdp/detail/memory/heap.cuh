@@ -126,7 +126,7 @@ __device__ inline settled_heap settle_heap(const run_state* run, schedule_state&
   state.totals.peak_pages = max_of(state.totals.peak_pages, pages_wanted(run));
   return {heap.pages_in_use - heap.pages_missing,
           min_of(claimed.bottom(), run->layout.heap_cells() - top), top,
- static_cast<unsigned>(min_of(heap.gap_next, state.gap_end))};
+          static_cast<unsigned>(min_of(heap.gap_next, state.gap_end))};
 }
 
 }  // namespace cdp::detail

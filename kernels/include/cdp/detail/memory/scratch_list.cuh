@@ -44,8 +44,8 @@ __device__ inline void insert_range(scratch_range* list, unsigned& count,
 
 /// Notes the scratch that the wave at `base` took, and that it was the continuation that earlier
 /// scratch has waited for. For one thread.
-__device__ inline void note_scratch(scratch_range* list, schedule_state& state, const settled_heap& heap, int base,
-                                    bool has_continuation) {
+__device__ inline void note_scratch(scratch_range* list, schedule_state& state,
+                                    const settled_heap& heap, int base, bool has_continuation) {
   unsigned count = state.scratch_ranges;
   // With no continuation, the wave's forks take its base, and must still find the memory.
   const int released_at = has_continuation ? base : base - 1;
@@ -68,7 +68,8 @@ __device__ inline bool is_released(const scratch_range& range, int base) {
 }
 
 /// For the whole block, before `release_scratch`.
-__device__ inline void poison_scratch(run_state* run, const scratch_range* list, const schedule_state& state, int base) {
+__device__ inline void poison_scratch(run_state* run, const scratch_range* list,
+                                      const schedule_state& state, int base) {
 #pragma unroll 1
   for (unsigned i = 0; i < state.scratch_ranges; ++i) {
     const scratch_range range = list[i];
@@ -84,7 +85,8 @@ struct scratch_outlook {
 };
 
 /// Before a wave at `base` starts. For one thread.
-__device__ inline scratch_outlook release_scratch(run_state* run, scratch_range* list, schedule_state& state, int base) {
+__device__ inline scratch_outlook release_scratch(run_state* run, scratch_range* list,
+                                                  schedule_state& state, int base) {
   unsigned kept = 0;
   unsigned top = 0;
   unsigned gap_begin = 0;

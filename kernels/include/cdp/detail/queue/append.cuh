@@ -61,9 +61,9 @@ __device__ __forceinline__ queue_counter add_to_counter(const task_site& site, l
 }
 
 /// Reserves a record of `units` units. With a `turn_type`, it is in the turn's queue for that.
-template <append_mode Mode = append_mode::plain, class Units>
-__device__ __forceinline__ reservation append(const task_site& site, const queue_type& type,
-                                              Units units, unsigned turn_type = no_turn_type) {
+template <append_mode Mode = append_mode::plain, class Type, class Units>
+__device__ __forceinline__ reservation append(const task_site& site, const Type& type, Units units,
+                                              unsigned turn_type = no_turn_type) {
   const unsigned record_bytes = type.record_bytes;
   const unsigned records_per_page = page_bytes / record_bytes;
   run_state* run = site.run;
@@ -124,9 +124,9 @@ __device__ __forceinline__ u64 tiles_for(u64 count) {
 }
 
 /// For the library's own bodies, whose lanes may differ in engine. `count` is not 0.
-template <class Body>
-__device__ __forceinline__ reservation enqueue_mixed(const task_site& site, queue_type type,
-                                                     u64 count, const Body& body) {
+template <class Type, class Body>
+__device__ __forceinline__ reservation enqueue_mixed(const task_site& site, Type type, u64 count,
+                                                     const Body& body) {
   type.tiled = count >= tiled_from;
   const u64 units = type.tiled ? tiles_for(count) : count;
   const reservation place = append<append_mode::mixed>(site, type, units);

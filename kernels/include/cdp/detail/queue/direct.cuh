@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cdp/detail/queue/records.cuh>
+#include <type_traits>
 
 namespace cdp::detail {
 
@@ -12,6 +13,27 @@ constexpr bool fits_direct_call =
 
 __device__ __forceinline__ bool takes_direct_calls(const task_site& site) {
   return crew_runs_bodies && site.has_desk() && site.desk().takes_calls;
+}
+
+/// For a site that takes direct calls. Loading a drain takes two trips to memory, so the leader
+/// keeps those that it has loaded.
+template <class Type>
+__device__ __forceinline__ queue_type with_drain(const task_site& site, const Type& type) {
+  static_assert(!std::is_same_v<Type, queue_type>, "only a body_type knows its drain");
+  queue_type whole = type;
+  if (!site.in_crew()) {
+    whole.drain = Type::load_drain();
+    return whole;
+  }
+  const auto kernel = reinterpret_cast<u64>(type.kernel);
+  known_drain& known = site.desk().known[address_hash(kernel) >> address_place_shift];
+  const u64 owner = load_fresh(&known.kernel);
+  whole.drain = load_fresh(&known.drain);
+  if (owner == kernel && whole.drain != nullptr) return whole;
+  whole.drain = Type::load_drain();
+  if (owner == 0 && atomicCAS(&known.kernel, 0, kernel) == 0)
+    store_fresh(&known.drain, whole.drain);
+  return whole;
 }
 
 template <class Body>
@@ -26,13 +48,14 @@ __device__ __forceinline__ void write_call(uint4* to, const queue_type& type, un
 }
 
 /// False if the call must be queued instead. `items` is not 0.
-template <class Body>
+template <class Type, class Body>
 __device__ __forceinline__ bool call_directly([[maybe_unused]] const task_site& site,
-                                              [[maybe_unused]] const queue_type& type,
+                                              [[maybe_unused]] const Type& given,
                                               [[maybe_unused]] u64 items,
                                               [[maybe_unused]] const Body& body) {
   if constexpr (fits_direct_call<Body>) {
     if (!takes_direct_calls(site)) return false;
+    const queue_type type = with_drain(site, given);
     constexpr unsigned quads = call_quads<Body>;
     crew_desk* desk = &site.desk();
     call_list& list = desk->calls.made[type.joins ? 1 : 0];
@@ -63,14 +86,14 @@ __device__ __forceinline__ bool call_directly([[maybe_unused]] const task_site& 
 
 /// As `call_directly`, for a fork of one item that is its wave's first. If true, the caller must
 /// fill in the desk's `sequence_lists`.
-template <class Body>
-__device__ __forceinline__ bool call_with_steps(const task_site& site, const queue_type& type,
+template <class Type, class Body>
+__device__ __forceinline__ bool call_with_steps(const task_site& site, const Type& type,
                                                 const Body& body) {
   if (!takes_direct_calls(site)) return false;
   call_list& list = site.desk().calls.made[0];
   const list_fill filled = list_fill{list_fill::step_lists}.with(call_quads<Body>, 1, type);
   if (atomicCAS(&list.head.fill.word, 0U, filled.word) != 0) return false;
-  write_call(list.jobs, type, 1, body);
+  write_call(list.jobs, with_drain(site, type), 1, body);
   atomicAdd(&list.head.items, 1U);
   return true;
 }

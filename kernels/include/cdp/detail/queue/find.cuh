@@ -12,9 +12,11 @@ constexpr unsigned no_queue = ~0U;
 
 /// For the scheduler alone, after the wave. The fences order nothing that matters: they stop the
 /// compiler from holding all of `type` in registers at once, which would cost every caller.
-__device__ __forceinline__ void store_type(queue_type& stored, const queue_type& type) {
+template <class Type>
+__device__ __forceinline__ void store_type(queue_type& stored, const Type& type) {
+  stored.drain = Type::load_drain();
+  fence_block();
   stored.kernel = type.kernel;
-  stored.drain = type.drain;
   fence_block();
   stored.first_call.file = type.first_call.file;
   fence_block();
@@ -24,11 +26,12 @@ __device__ __forceinline__ void store_type(queue_type& stored, const queue_type&
   fence_block();
   constexpr std::size_t rest = offsetof(queue_type, record_bytes);
   memcpy(reinterpret_cast<char*>(&stored) + rest, reinterpret_cast<const char*>(&type) + rest,
-         sizeof type - rest);
+         sizeof stored - rest);
 }
 
 /// The key that owns `queue`, which becomes that of `type` if it had none.
-__device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const queue_type& type) {
+template <class Type>
+__device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const Type& type) {
   u64 owner = load_fresh(&run->queues.keys[queue]);
   if (owner == 0) {
     // Thousands of warps may arrive at once, so one lane of each tries, and the rest read again.
@@ -43,7 +46,8 @@ __device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const
   return owner;
 }
 
-__device__ __forceinline__ unsigned find_queue(const task_site& site, const queue_type& type) {
+template <class Type>
+__device__ __forceinline__ unsigned find_queue(const task_site& site, const Type& type) {
   call_scheduler(site);  // Only the scheduler can start what a keyed queue holds.
   const u64 key = type.key();
   const auto home = static_cast<unsigned>(key * 0x9e3779b97f4a7c15ULL >> (64 - keyed_queue_bits));

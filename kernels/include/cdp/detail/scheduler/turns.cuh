@@ -38,6 +38,7 @@ __device__ inline void add_turn_type(run_state* run, leader_state& leader, const
   leader.next_turn_type = number + 1;
   leader.turn_types[number] = type;
   run->crew.turns.keys[number] = turn_key::of(type);
+  run->crew.turns.drains[number] = type.drain;
 }
 
 /// For one thread, at the end of a run: the next may come from another library.
@@ -46,14 +47,16 @@ __device__ inline void forget_turn_types(run_state* run, leader_state& leader) {
   leader.next_turn_type = 0;
 #pragma unroll 1
   for (unsigned i = 0; i < turn_types; ++i) {
-    leader.turn_types[i].drain = nullptr;
+    leader.turn_types[i].kernel = nullptr;
     run->crew.turns.keys[i].word = 0;
   }
 }
 
 /// For the first warp of each block, before an order that turns follow.
 __device__ __forceinline__ void open_turn_queues(run_state* run, crew_desk& desk) {
-  if (this_lane() < turn_types) desk.keys[this_lane()] = run->crew.turns.keys[this_lane()];
+  if (this_lane() >= turn_types) return;
+  desk.keys[this_lane()] = run->crew.turns.keys[this_lane()];
+  desk.turn_drains[this_lane()] = run->crew.turns.drains[this_lane()];
 }
 
 constexpr unsigned sector_bytes = 32;
@@ -186,7 +189,7 @@ __device__ __forceinline__ bool take_turns(run_state* run, scheduler_pass& pass,
     const auto items = static_cast<unsigned>(counter.units());
     pages = own_slice * warp_lanes < items ? page_table(run, queue, pool_pages) : nullptr;
     run_turn(run, desk, {pages, counter, 0},
-             {desk.keys[type].drain(), turn, queue, own_slice, blocks}, first);
+             {desk.turn_drains[type], turn, queue, own_slice, blocks}, first);
     __syncthreads();
     if (desk.is_broken != 0) return false;
   }

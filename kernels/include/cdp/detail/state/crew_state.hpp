@@ -56,12 +56,8 @@ struct turn_key {
   u64 word;
 
   [[nodiscard]] __device__ static turn_key of(const queue_type& type) {
-    return {u64{type.record_bytes} << size_shift | reinterpret_cast<u64>(type.drain) << 1 |
+    return {u64{type.record_bytes} << size_shift | reinterpret_cast<u64>(type.kernel) << 1 |
             (type.joins ? 1U : 0U)};
-  }
-  [[nodiscard]] __device__ crew_drain drain() const {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return reinterpret_cast<crew_drain>(word % (u64{1} << size_shift) >> 1);
   }
   [[nodiscard]] __device__ unsigned record_bytes() const { return word >> size_shift; }
 };
@@ -82,6 +78,7 @@ __device__ __forceinline__ unsigned turn_queue(unsigned turn, unsigned type) {
 struct turn_state {
   turn_bank banks[turn_banks];
   alignas(128) turn_key keys[turn_types];
+  crew_drain drains[turn_types];
 
   /// The record that holds the first item of each slice: it saves readers a search.
   alignas(128) std::uint16_t slice_owners[2 * turn_types][max_narrow_items / 32];

@@ -14,17 +14,31 @@ __device__ __forceinline__ unsigned untimed_slices(unsigned blocks) {
   return 2 * blocks * crew_warps;
 }
 
+/// Its top bits are a place in a table of `address_places`.
+__device__ __forceinline__ unsigned address_hash(u64 address) {
+  return static_cast<unsigned>(address) * 0x9e3779b1U;
+}
+
+constexpr unsigned address_place_shift = 27;
+constexpr unsigned address_places = 1U << (32 - address_place_shift);
+
+/// The first body type to come keeps a place for the pass.
+struct known_drain {
+  u64 kernel;
+  crew_drain drain;  // Null until its owner has stored it.
+};
+
 /// For each body type that has been timed, the most slices that the crew runs faster than a launch
 /// would; see scheduler/costs.cuh. A type may push another out.
 class width_table {
  public:
   /// 0 if it is not known.
   [[nodiscard]] __device__ __forceinline__ unsigned of(crew_drain drain) const {
-    const entry found = entries_[hash(drain) >> shift];
+    const entry found = entries_[hash(drain) >> address_place_shift];
     return found.hash == hash(drain) ? found.slices : 0;
   }
   __device__ void set(crew_drain drain, unsigned slices) {
-    entries_[hash(drain) >> shift] = {hash(drain), slices};
+    entries_[hash(drain) >> address_place_shift] = {hash(drain), slices};
   }
 
  private:
@@ -32,13 +46,12 @@ class width_table {
     unsigned hash;
     unsigned slices;
   };
-  static constexpr unsigned shift = 27;
 
   __device__ __forceinline__ static unsigned hash(crew_drain drain) {
-    return static_cast<unsigned>(reinterpret_cast<u64>(drain)) * 0x9e3779b1U;
+    return address_hash(reinterpret_cast<u64>(drain));
   }
 
-  entry entries_[1U << (32 - shift)];
+  entry entries_[address_places];
 };
 
 /// The part that only the leader's tasks use, and that outlives its block.
@@ -68,6 +81,8 @@ struct crew_desk {
   const run_totals* totals;   // The leader's alone,
   trace_record* traced;       // as is this.
   turn_key keys[turn_types];  // All 0 outside turns.
+  crew_drain turn_drains[turn_types];
+  known_drain known[address_places];  // The leader's alone.
   crew_order order;
   direct_calls calls;
 

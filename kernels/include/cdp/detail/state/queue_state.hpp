@@ -58,6 +58,9 @@ struct queue_type {
   bool joins;
   bool tiled;
 
+  /// A verb leaves `drain` null, and asks this only where it must; see `body_type`.
+  [[nodiscard]] __device__ static crew_drain load_drain() { return nullptr; }
+
   /// Never 0, and the same for two types only if their records can share a queue.
   [[nodiscard]] __device__ __forceinline__ u64 key() const {
     const u64 identity = is_keyed_by_size ? record_bytes : reinterpret_cast<u64>(kernel);

@@ -14,7 +14,7 @@ template <bool Joins, class Body>
 __device__ __forceinline__ void enqueue_body(const task_site& site, u64 count, const Body& body,
                                              const origin& from) {
   if (raise_any(site, from, check_captures(site, body))) return;
-  queue_type type = body_queue_type<Body>(from, Joins);
+  auto type = body_queue_type<Body>(from, Joins);
   if (call_directly(site, type, count, body)) return;
   const unsigned turn_type = takes_context<Body> ? find_turn_type(site, type) : no_turn_type;
   const bool is_keyed = turn_type == no_turn_type;

@@ -31,8 +31,8 @@ __device__ __forceinline__ void cut_into_tiles(Body& body, u64 wanted) {
 }
 
 /// False if it must be queued instead.
-template <class Body>
-__device__ __forceinline__ bool reduce_directly(const task_site& site, const queue_type& type,
+template <class Type, class Body>
+__device__ __forceinline__ bool reduce_directly(const task_site& site, const Type& type,
                                                 Body body) {
   // Several reductions of a wave share the room for results.
   constexpr u64 most_tiles = result_words_per_wave / 4 / Body::result_words;
@@ -56,7 +56,7 @@ __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 cou
   if (raise_any(site, from, found)) return;
   using tiled = tiled_reduction<T, Map, Op>;
   tiled body{work, init, out, count, 0, 0, false, nullptr};
-  queue_type type = body_queue_type<tiled>(from, false);
+  auto type = body_queue_type<tiled>(from, false);
   type.kind = task_kind::reduction;
   if (reduce_directly(site, type, body)) return;
 

@@ -106,12 +106,14 @@ template <class Step>
 using step_body = once<Step, callable_with<Step, context&>>;
 
 template <class... Steps>
-__device__ __forceinline__ void add_step_lists(sequence_lists& lists, unsigned& used,
-                                               unsigned& heads, const step_list<Steps...>& steps,
+__device__ __forceinline__ void add_step_lists(const task_site& site, sequence_lists& lists,
+                                               unsigned& used, unsigned& heads,
+                                               const step_list<Steps...>& steps,
                                                const origin& from) {
-  if constexpr (sizeof...(Steps) > 1) add_step_lists(lists, used, heads, steps.rest, from);
+  if constexpr (sizeof...(Steps) > 1) add_step_lists(site, lists, used, heads, steps.rest, from);
   using body = step_body<decltype(steps.first)>;
-  add_step_list(lists, used, heads, body_queue_type<body>(from, false), as_body(steps.first));
+  add_step_list(lists, used, heads, with_drain(site, body_queue_type<body>(from, false)),
+                as_body(steps.first));
 }
 
 template <class... Steps>
@@ -126,7 +128,7 @@ __device__ __forceinline__ void enqueue_sequence(const task_site& site,
       sequence_lists& lists = site.desk().calls.steps;
       unsigned used = 0;
       unsigned heads = 0;
-      add_step_lists(lists, used, heads, steps, from);
+      add_step_lists(site, lists, used, heads, steps, from);
       lists.used = used;
       lists.heads = heads;
       return;

@@ -51,7 +51,7 @@ __device__ __forceinline__ void fork_transfer(const task_site& site, task_kind k
   share(site, arrived.mask, is_short ? static_cast<unsigned>(items) : 0, body);
   if (is_short) return;
 
-  queue_type type = body_queue_type<Body>(from, false);
+  auto type = body_queue_type<Body>(from, false);
   type.kind = kind;
   type.engine = engine;
   if (engine == copy_engine::kernel && call_directly(site, type, items, body)) return;

@@ -6,16 +6,36 @@
 
 namespace cdp::detail {
 
+// ptxas takes a function for a callee of each kernel that names it, or that has the address of a
+// variable that leads to it. It would then refuse a kernel with tight launch bounds that queues a
+// heavy body. It does not follow a pointer that is loaded by name. These are never written.
+
+template <class Tag>
+__device__ crew_drain drain_variable = &drain_in_crew<Tag>;
+
+template <class Tag>
+__device__ const crew_drain* drain_pointer = &drain_variable<Tag>;
+
+template <class Tag>
+struct body_type : queue_type {
+  [[nodiscard]] __device__ __forceinline__ static crew_drain load_drain() {
+    if constexpr (crew_runs_bodies) {
+      return *in_global(drain_pointer<Tag>);
+    } else {
+      return nullptr;
+    }
+  }
+};
+
 template <class Body>
-__device__ __forceinline__ queue_type body_queue_type(const origin& from, bool joins) {
+__device__ __forceinline__ auto body_queue_type(const origin& from, bool joins) {
   // A lambda nested in a host-written __device__ lambda cannot be a kernel's template argument,
   // but a local struct that names it can.
   struct tag {
     using type = Body;
   };
-  queue_type type{};
+  body_type<tag> type{};
   type.kernel = kernel_address(&drain_wide<tag>);
-  if constexpr (crew_runs_bodies) type.drain = &drain_in_crew<tag>;
   type.first_call = from;
   type.record_bytes = sizeof(body_record<Body>);
   type.kind = task_kind::body;
