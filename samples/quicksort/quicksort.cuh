@@ -4,6 +4,7 @@
 
 #include <cdp/cdp.cuh>
 #include <climits>
+#include <cstdint>
 #include <cub/block/block_merge_sort.cuh>
 
 #include "support/random.hpp"
@@ -12,7 +13,7 @@ namespace quicksort {
 
 using key = unsigned;
 
-constexpr unsigned pivot_samples = 1024;
+constexpr unsigned pivot_threads = 512;  // Each takes two samples.
 constexpr unsigned tile_threads = 512;
 constexpr unsigned tile_keys_each = 8;
 constexpr unsigned tile_keys = tile_threads * tile_keys_each;
@@ -81,13 +82,17 @@ struct partition {
   }
 };
 
-/// For a whole block: the median of a random sample, found a bit at a time from the top.
+/// For a whole block: a median of a random sample, found a bit at a time from the top.
 __device__ inline key choose_pivot(const range& whole) {
-  const key own = whole.keys()[support::random_bits(whole.count, threadIdx.x) % whole.count];
+  const std::uint64_t bits = support::random_bits(whole.count, threadIdx.x);
+  const key first = whole.keys()[__umulhi(bits, whole.count)];
+  const key second = whole.keys()[__umulhi(bits >> 32, whole.count)];
   key median = 0;
   for (key bit = ~(UINT_MAX >> 1); bit != 0; bit >>= 1) {
-    const unsigned smaller = __syncthreads_count(own < (median | bit));
-    if (smaller <= pivot_samples / 2) median |= bit;
+    const key tried = median | bit;
+    const unsigned below = __syncthreads_count(first < tried) + __syncthreads_count(second < tried);
+    if (below == pivot_threads) return tried;
+    if (below < pivot_threads) median = tried;
   }
   return median;
 }
@@ -96,29 +101,31 @@ __device__ inline key choose_pivot(const range& whole) {
 struct sort_ends {
   partition done;
 
+  /// Each verb has a warp of its own, so that they overlap.
   __device__ static void sort(cdp::context ctx, const range& whole) {
     if (whole.count <= leaf_threads * leaf_keys_each) {
       if (threadIdx.x == 0 && whole.count != 0) ctx.spawn_blocks<leaf_threads>(1, sort_leaf{whole});
       return;
     }
-    partition step{whole, choose_pivot(whole), nullptr};
-    if (threadIdx.x != 0) return;
-    step.placed = ctx.scratch<unsigned>(2);
-    if (step.placed == nullptr) return;
-    step.placed[0] = step.placed[1] = 0;
-    ctx.spawn_blocks<tile_threads>((whole.count - 1) / tile_keys + 1, step);
-    ctx.then_blocks<pivot_samples>(2, sort_ends{step});
+    __shared__ unsigned* placed;
+    if (threadIdx.x == 0) placed = ctx.scratch<unsigned>(2);
+    const key pivot = choose_pivot(whole);
+    if (placed == nullptr) return;
+    const partition step{whole, pivot, placed};
+    if (threadIdx.x < 2) placed[threadIdx.x] = 0;
+    if (threadIdx.x == 0) ctx.spawn_blocks<tile_threads>((whole.count - 1) / tile_keys + 1, step);
+    if (threadIdx.x == 32) ctx.then_blocks<pivot_threads>(2, sort_ends{step});
   }
 
   __device__ void operator()(cdp::context ctx, std::size_t end) const {
     const range& whole = done.whole;
     const unsigned front = done.placed[0];
     const unsigned back = done.placed[1];
-    if (end == 0 && threadIdx.x == 0) {
-      ctx.fill(whole.home + front, done.pivot, whole.count - front - back);
-    }
     const unsigned first = end == 0 ? 0 : whole.count - back;
     sort(ctx, {whole.home + first, whole.spare + first, done.placed[end], !whole.is_in_spare});
+    if (end == 0 && threadIdx.x == 64) {
+      ctx.fill(whole.home + front, done.pivot, whole.count - front - back);
+    }
   }
 };
 
@@ -131,7 +138,7 @@ struct sort_all {
 
 /// Starts the sort of up to 2^31 keys, and returns at once. `spare` is as long as `keys`.
 inline void start(cdp::executor& gpu, key* keys, key* spare, unsigned count) {
-  gpu.run_blocks<pivot_samples>(1, sort_all{{keys, spare, count, false}});
+  gpu.run_blocks<pivot_threads>(1, sort_all{{keys, spare, count, false}});
 }
 
 }  // namespace quicksort

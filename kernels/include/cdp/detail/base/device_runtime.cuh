@@ -23,29 +23,19 @@ __device__ __forceinline__ cudaError_t take_last_error() { return cudaGetLastErr
 [[gnu::used]] static __device__ cudaError_t call_another_object() { return take_last_error(); }
 #endif
 
-// These two are what <<<>>> compiles to. They take any kernel, and each lasts microseconds.
-
-/// Where the child's parameters go. Null if it cannot start.
-__device__ __forceinline__ void* prepare_launch(const child_grid& child) {
-  return cudaGetParameterBufferV2(const_cast<void*>(child.kernel), child.grid, child.block,
-                                  child.shared_bytes);
-}
-
-__device__ __forceinline__ cudaError_t launch_prepared(void* buffer, cudaStream_t stream) {
-  return cudaLaunchDeviceV2(buffer, stream);
-}
-
 /// `write(buffer)` stores the kernel's parameters.
 template <class Write>
 __device__ __forceinline__ cudaError_t launch_grid(const child_grid& child, cudaStream_t stream,
                                                    const Write& write) {
-  void* buffer = prepare_launch(child);
+  // The calls that <<<>>> compiles to. They take any kernel, and return their own status.
+  void* buffer = cudaGetParameterBufferV2(const_cast<void*>(child.kernel), child.grid, child.block,
+                                          child.shared_bytes);
   if (buffer == nullptr) {
     const cudaError_t status = take_last_error();
     return status == cudaSuccess ? cudaErrorLaunchPendingCountExceeded : status;
   }
   write(buffer);
-  return launch_prepared(buffer, stream);
+  return cudaLaunchDeviceV2(buffer, stream);
 }
 
 struct kernel_limits {

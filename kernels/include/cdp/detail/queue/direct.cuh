@@ -26,13 +26,18 @@ __device__ __forceinline__ queue_type with_drain(const task_site& site, const Ty
     return whole;
   }
   const auto kernel = reinterpret_cast<u64>(type.kernel);
-  known_drain& known = site.desk().known[address_hash(kernel) >> address_place_shift];
-  const u64 owner = load_fresh(&known.kernel);
-  whole.drain = load_fresh(&known.drain);
-  if (owner == kernel && whole.drain != nullptr) return whole;
+  const unsigned home = address_hash(kernel) >> address_place_shift;
+  known_drain* known = nullptr;
+#pragma unroll 1
+  for (unsigned i = home; i < home + known_drain::probes; ++i) {
+    known = &site.desk().known[i % address_places];
+    const u64 owner = load_fresh(&known->kernel);
+    whole.drain = load_fresh(&known->drain);
+    if (owner == kernel && whole.drain != nullptr) return whole;
+    if (owner == kernel || owner == 0) break;
+  }
   whole.drain = Type::load_drain();
-  if (owner == 0 && atomicCAS(&known.kernel, 0, kernel) == 0)
-    store_fresh(&known.drain, whole.drain);
+  if (atomicCAS(&known->kernel, 0, kernel) == 0) store_fresh(&known->drain, whole.drain);
   return whole;
 }
 

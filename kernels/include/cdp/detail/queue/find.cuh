@@ -38,6 +38,7 @@ __device__ __forceinline__ u64 claim_queue(run_state* run, unsigned queue, const
     if (lane_group::arrived().is_last() &&
         atomicCAS(&run->queues.keys[queue], 0, type.key()) == 0) {
       store_type(run->queues.open[queue].type, type);
+      owner = type.key();
     }
   } else {
     // Drops the stale key from this multiprocessor's cache, so that its next callers find this one.

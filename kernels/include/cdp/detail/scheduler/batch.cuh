@@ -10,46 +10,34 @@ namespace cdp::detail {
 /// after this long the leader too hands over to a tail launch, which is always right.
 constexpr u64 await_ns = 100'000;
 
-// Each of these follows a child in its stream.
-
+/// Follows a child in its stream. Either pointer may be null.
 template <class = void>
-static __global__ void trace_end(trace_record* traced) {
-  traced->end = gpu_clock();
+static __global__ void mark_end(trace_record* traced, run_state* awaiting) {
+  if (traced != nullptr) traced->end = gpu_clock();
+  if (awaiting != nullptr) report_child_end(awaiting);
 }
 
-template <class = void>
-static __global__ void mark_end(run_state* run) {
-  report_child_end(run);
-}
-
-/// For the whole block, as it issues a batch. If that needs a marker, a warp that has no child gets
-/// it ready meanwhile, and one of its threads must launch it. Null in all others.
-template <class = void>
-static __device__ __forceinline__ void* prepare_marker(run_state* run, const scheduler_pass& pass) {
-  if (threadIdx.x != warp_lanes || pass.signal != end_signal::marker) return nullptr;
-  // If it cannot start, the deadline passes.
-  void* buffer = prepare_launch({kernel_address(&mark_end<>), 1, 1, 0});
-  if (buffer == nullptr) take_last_error();
-  if (buffer != nullptr) *static_cast<run_state**>(buffer) = run;
-  return buffer;
-}
-
-/// False after a fault. Static, as `trace_end` is.
+/// False after a fault. Static, as `mark_end` is.
 template <class = void>
 static __device__ __forceinline__ bool issue_child(scheduler_pass& pass,
                                                    const child_request& request) {
   traced_child traced{nullptr, false};
   if (pass.layout.trace != nullptr) traced = trace_launch(pass, request);
+  const bool reports = pass.signal == end_signal::marker;
   // With no ordered stream to be had, the trace loses an end, and the run loses nothing.
   cudaStream_t stream = pass.stream;
   const bool is_followed =
-      traced.needs_marker && (stream != cudaStreamFireAndForget || try_to_create(stream));
+      reports ||
+      (traced.needs_marker && (stream != cudaStreamFireAndForget || try_to_create(stream)));
   const bool is_issued = issue(request, stream, traced.record, [&](unsigned blocks) {
-    atomicAdd(&pass.reports_due, pass.signal == end_signal::marker ? 1 : blocks);
+    atomicAdd(&pass.reports_due, reports ? 1 : blocks);
   });
+  // If the marker cannot start, the deadline passes.
   if (is_issued && is_followed) {
-    launch_grid({kernel_address(&trace_end<>), 1, 1, 0}, stream,
-                [&](void* buffer) { *static_cast<trace_record**>(buffer) = traced.record; });
+    launch_grid({kernel_address(&mark_end<>), 1, 1, 0}, stream, [&](void* buffer) {
+      static_cast<void**>(buffer)[0] = traced.needs_marker ? traced.record : nullptr;
+      static_cast<void**>(buffer)[1] = reports ? request.run : nullptr;
+    });
   }
   if (stream != pass.stream) destroy_stream(stream);
   return is_issued;

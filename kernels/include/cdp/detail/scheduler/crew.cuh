@@ -78,10 +78,9 @@ __device__ __forceinline__ bool go_on_after_batch(run_state* run, scheduler_pass
 
 /// For the whole block, once it has issued a batch. `faulted` may become that of any thread.
 __device__ __forceinline__ bool stays_after_batch(run_state* run, scheduler_pass& pass,
-                                                  void* marker, bool& faulted) {
+                                                  bool& faulted) {
   if (!pass.chains && pass.signal == end_signal::none) return false;
   faulted = __syncthreads_or(faulted) != 0;
-  if (marker != nullptr) launch_prepared(marker, pass.stream);
   return __syncthreads_or(threadIdx.x == 0 && !faulted && go_on_after_batch(run, pass)) != 0;
 }
 
@@ -98,26 +97,29 @@ __device__ __forceinline__ bool follow_pass(const void* crew, run_state* run, sc
   return !raise_any(run, pass.any_call(), as_problem(status));
 }
 
-/// For the leader's whole block, in place of an order. False if the pass is over.
+/// For the leader's whole block, in place of an order. Says whether the leader must `leave`,
+/// `schedule` again, or find what to `run`.
 ///
 /// A launch takes 6 microseconds, so the last three warps dismiss the workers, launch the next
 /// pass and end the run while the first ones issue children. A tail launch starts once this grid
 /// and its children have ended, and sees their writes. If a child cannot start, the next pass
 /// finds the fault.
 template <class = void>
-static __device__ __forceinline__ bool direct(const void* crew, run_state* run,
-                                              scheduler_pass& pass, next_step step) {
+static __device__ __forceinline__ next_step direct(const void* crew, run_state* run,
+                                                   scheduler_pass& pass, next_step step) {
   const bool schedules = step == next_step::schedule;
-  if (schedules && schedule(run, pass)) return true;
+  if (schedules && schedule(run, pass)) return next_step::run;
   const unsigned warp = threadIdx.x / warp_lanes;
   bool faulted = step == next_step::stop || (schedules && pass.faulted);
   const bool has_batch = schedules && !faulted;
   const bool ends_run = has_batch && pass.ends_run;
 
   if (warp == crew_warps - 2) dismiss(run, pass);
-  void* marker = has_batch ? prepare_marker(run, pass) : nullptr;
   if (has_batch && !issue_batch(run, pass)) faulted = true;
-  if (has_batch && stays_after_batch(run, pass, marker, faulted)) return true;
+  if (has_batch && stays_after_batch(run, pass, faulted)) {
+    // It is `lead` that starts a scheduler's trace.
+    return pass.layout.trace == nullptr ? next_step::schedule : next_step::run;
+  }
 
   // Tails run in the order of their launches, so one thread makes them all.
   const bool follows_tail = has_batch && pass.stream == cudaStreamTailLaunch;
@@ -129,7 +131,7 @@ static __device__ __forceinline__ bool direct(const void* crew, run_state* run,
   if (!faulted) hand_over(run, pass);
   if (warp == crew_warps - 1 && (faulted || ends_run)) end_run(run, pass, faulted, 0);
   if (threadIdx.x == 0) end_scheduler_trace(pass);
-  return false;
+  return next_step::leave;
 }
 
 /// For a block's first warp.
@@ -174,13 +176,18 @@ static __global__ void __launch_bounds__(crew_threads) run_crew(run_state* run) 
   for (;;) {
     if (warp == 0) find_step(run, pass, leads);
     __syncthreads();
-    const next_step step = pass.step;
+    next_step step = pass.step;
     if (load_fresh(&desk.is_broken) != 0) return;
     if (step == next_step::end) return end_at_once(run, pass);
-    const bool goes_on = step == next_step::run
-                             ? carry_out(run, pass, leads)
-                             : leads && direct(kernel_address(&run_crew<>), run, pass, step);
-    if (!goes_on) return;
+    if (step == next_step::run) {
+      if (!carry_out(run, pass, leads)) return;
+      continue;
+    }
+    if (!leads) return;
+    do {
+      step = direct(kernel_address(&run_crew<>), run, pass, step);
+    } while (step == next_step::schedule);
+    if (step == next_step::leave) return;
   }
 }
 

@@ -24,6 +24,8 @@ constexpr unsigned address_places = 1U << (32 - address_place_shift);
 
 /// The first body type to come keeps a place for the pass.
 struct known_drain {
+  static constexpr unsigned probes = 4;
+
   u64 kernel;
   crew_drain drain;  // Null until its owner has stored it.
 };
