@@ -58,7 +58,7 @@ BUGS = [
     Bug(
         "the leader counts on blocks that have not started",
         DETAIL + "scheduler/orders.cuh",
-        "if (present < blocks) {",
+        "if (rarely(present < blocks)) {",
         "if (false) {",
     ),
     Bug(

@@ -8,6 +8,12 @@ namespace cdp::detail {
 constexpr unsigned warp_lanes = 32;
 constexpr unsigned whole_warp = 0xffffffffU;
 
+/// A warp that runs alone waits for its instructions at each jump, so rare code goes out of its
+/// way.
+__device__ __forceinline__ bool rarely(bool condition) {
+  return __builtin_expect(static_cast<long>(condition), 0) != 0;
+}
+
 /// The position of set bit number `n`, counted from 0.
 __device__ __forceinline__ unsigned nth_set_bit(unsigned bits, unsigned n) {
   unsigned position = 0;

@@ -15,29 +15,26 @@ __device__ __forceinline__ bool takes_direct_calls(const task_site& site) {
   return crew_runs_bodies && site.has_desk() && site.desk().takes_calls;
 }
 
-/// For a site that takes direct calls. Loading a drain takes two trips to memory, so the leader
-/// keeps those that it has loaded.
+/// Loading a drain takes two trips to memory, so the leader keeps those that it has loaded.
+template <class Type>
+__device__ __forceinline__ crew_drain drain_in_leader(crew_desk& desk, const Type& type) {
+  const auto kernel = reinterpret_cast<u64>(type.kernel);
+  known_drain& known = desk.known[address_hash(kernel) >> known_drain::shift];
+  const u64 owner = load_fresh(&known.kernel);
+  crew_drain drain = load_fresh(&known.drain);
+  if (rarely((owner != kernel) | (drain == nullptr))) {
+    drain = Type::load_drain();
+    if (owner == 0 && atomicCAS(&known.kernel, 0, kernel) == 0) store_fresh(&known.drain, drain);
+  }
+  return drain;
+}
+
+/// For a site that takes direct calls.
 template <class Type>
 __device__ __forceinline__ queue_type with_drain(const task_site& site, const Type& type) {
   static_assert(!std::is_same_v<Type, queue_type>, "only a body_type knows its drain");
   queue_type whole = type;
-  if (!site.in_crew()) {
-    whole.drain = Type::load_drain();
-    return whole;
-  }
-  const auto kernel = reinterpret_cast<u64>(type.kernel);
-  const unsigned home = address_hash(kernel) >> address_place_shift;
-  known_drain* known = nullptr;
-#pragma unroll 1
-  for (unsigned i = home; i < home + known_drain::probes; ++i) {
-    known = &site.desk().known[i % address_places];
-    const u64 owner = load_fresh(&known->kernel);
-    whole.drain = load_fresh(&known->drain);
-    if (owner == kernel && whole.drain != nullptr) return whole;
-    if (owner == kernel || owner == 0) break;
-  }
-  whole.drain = Type::load_drain();
-  if (atomicCAS(&known->kernel, 0, kernel) == 0) store_fresh(&known->drain, whole.drain);
+  whole.drain = site.in_crew() ? drain_in_leader(site.desk(), type) : Type::load_drain();
   return whole;
 }
 
@@ -71,10 +68,11 @@ __device__ __forceinline__ bool call_directly([[maybe_unused]] const task_site& 
     list_fill before{0};
 #pragma unroll 1
     for (;;) {
-      if (before.quads() + quads > list_quads || before.slices() + slices > widest) return false;
+      if (rarely(before.quads() + quads > list_quads || before.slices() + slices > widest))
+        return false;
       const list_fill after = before.with(quads, slices, type);
       const unsigned found = atomicCAS(&list.head.fill.word, before.word, after.word);
-      if (found == before.word) break;
+      if (!rarely(found != before.word)) break;
       before.word = found;
     }
     write_call(list.jobs + before.quads(), type, static_cast<unsigned>(items), body);
@@ -97,7 +95,7 @@ __device__ __forceinline__ bool call_with_steps(const task_site& site, const Typ
   if (!takes_direct_calls(site)) return false;
   call_list& list = site.desk().calls.made[0];
   const list_fill filled = list_fill{list_fill::step_lists}.with(call_quads<Body>, 1, type);
-  if (atomicCAS(&list.head.fill.word, 0U, filled.word) != 0) return false;
+  if (rarely(atomicCAS(&list.head.fill.word, 0U, filled.word) != 0)) return false;
   write_call(list.jobs, with_drain(site, type), 1, body);
   atomicAdd(&list.head.items, 1U);
   return true;

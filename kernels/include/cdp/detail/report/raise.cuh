@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cdp/detail/base/fences.cuh>
-#include <cdp/detail/base/ptx.cuh>
+#include <cdp/detail/base/lanes.cuh>
 #include <cdp/detail/report/copy_path.cuh>
 #include <cdp/detail/state/run_state.hpp>
 
@@ -47,7 +47,7 @@ __device__ __forceinline__ void raise(const task_site& site, const origin& from,
 /// Raises `found` if it is a problem at all, and says whether it is.
 __device__ __forceinline__ bool raise_any(const task_site& site, const origin& from,
                                           const problem& found) {
-  if (found.what == cause::none) return false;
+  if (!rarely(found.what != cause::none)) return false;
   raise(site, from, found);
   return true;
 }

@@ -55,7 +55,7 @@ struct direct_waves {
   unsigned copies = 0;
 
   __device__ __forceinline__ bool is_cancelled(scheduler_pass& pass, u64 now) {
-    if (full_warp().ballot(now >= next_poll) == 0) return false;
+    if (!rarely(full_warp().ballot(now >= next_poll) != 0)) return false;
     full_warp().sync();
     if (this_lane() == 0 && ask_for_cancel(pass, now) != 0) pass.cancelled = true;
     full_warp().sync();

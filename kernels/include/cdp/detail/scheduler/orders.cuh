@@ -23,8 +23,7 @@ __device__ __forceinline__ bool may_hand_over(run_state* run, const scheduler_pa
 __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& pass) {
   const u64 now = full_warp().from_lane(gpu_clock(), 0);
   running_wave& wave = pass.leader.wave;
-  const bool may_leave = may_hand_over(run, pass);
-  if (may_leave && now - pass.start > tenure_ns) return next_step::leave;
+  if (rarely(now - pass.start > tenure_ns) && may_hand_over(run, pass)) return next_step::leave;
 
   const unsigned first = wave.slices_started;
   unsigned slices = wave.slices - first;
@@ -34,13 +33,13 @@ __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& 
   unsigned post = 0;
   unsigned slices_per_warp = 1;
   if (is_posted) {
-    if (pass.is_dismissed) return next_step::leave;
+    if (rarely(pass.is_dismissed)) return next_step::leave;
     const crew_gate gate = announce_post(run);
     post = gate.posts() + 1;
     if (this_lane() == 0) pass.last_post = post;
     const unsigned present = gate.is_open() ? gate.blocks() : 1;
-    if (!gate.is_open() && may_leave) return next_step::leave;
-    if (present < blocks) {
+    if (rarely(!gate.is_open()) && may_hand_over(run, pass)) return next_step::leave;
+    if (rarely(present < blocks)) {
       blocks = present;
       if (now - pass.start < enrolment_ns) turns = min_of(turns, short_handed_rounds);
       if (slices > blocks * crew_warps * short_handed_rounds) {
@@ -50,7 +49,7 @@ __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& 
     }
   }
   if (slices > blocks * crew_warps) slices_per_warp = (slices - 1) / (blocks * crew_warps) + 1;
-  if (pass.layout.trace != nullptr && first == 0) trace_jobs(pass);
+  if (rarely(pass.layout.trace != nullptr && first == 0)) trace_jobs(pass);
 
   crew_order& order = pass.desk.order;
   full_warp().sync();
@@ -94,7 +93,7 @@ __device__ __forceinline__ bool collect_order(run_state* run, scheduler_pass& pa
       is_whole = seen.count() == workers;
       store_fresh(&run->crew.reports.word, 0);
       if (seen.needs_scheduler()) desk.needs_scheduler = 1;
-      if (gpu_clock() - pass.leader.wave.start >= lesson_ns) learn_from_crew(pass);
+      if (rarely(gpu_clock() - pass.leader.wave.start >= lesson_ns)) learn_from_crew(pass);
     }
     full_warp().sync();
     if (!full_warp().all(is_whole)) return false;

@@ -106,8 +106,8 @@ __device__ __forceinline__ next_step await_order(run_state* run, scheduler_pass&
   // The leader posts nothing more until this block has reported, unless the crew is broken.
 #pragma unroll 1
   for (unsigned i = lane; i < crew_order::words_in(head.value()); i += warp_lanes) {
-    if (i != lane) own.word = load_fresh(&post[i].word);
-    while (own.post() != last && !own.is_after(last)) own.word = load_fresh(&post[i].word);
+    if (rarely(i != lane)) own.word = load_fresh(&post[i].word);
+    while (rarely(own.post() != last && !own.is_after(last))) own.word = load_fresh(&post[i].word);
     reinterpret_cast<unsigned*>(&pass.desk.order)[i] = own.value();
     if (own.post() != last) store_fresh(&pass.desk.is_broken, 1);
   }

@@ -14,17 +14,15 @@ __device__ __forceinline__ unsigned untimed_slices(unsigned blocks) {
   return 2 * blocks * crew_warps;
 }
 
-/// Its top bits are a place in a table of `address_places`.
+/// Its top bits are a place in a table.
 __device__ __forceinline__ unsigned address_hash(u64 address) {
   return static_cast<unsigned>(address) * 0x9e3779b1U;
 }
 
-constexpr unsigned address_place_shift = 27;
-constexpr unsigned address_places = 1U << (32 - address_place_shift);
-
 /// The first body type to come keeps a place for the pass.
-struct known_drain {
-  static constexpr unsigned probes = 4;
+struct alignas(16) known_drain {
+  static constexpr unsigned shift = 25;
+  static constexpr unsigned places = 1U << (32 - shift);
 
   u64 kernel;
   crew_drain drain;  // Null until its owner has stored it.
@@ -36,11 +34,11 @@ class width_table {
  public:
   /// 0 if it is not known.
   [[nodiscard]] __device__ __forceinline__ unsigned of(crew_drain drain) const {
-    const entry found = entries_[hash(drain) >> address_place_shift];
+    const entry found = entries_[hash(drain) >> shift];
     return found.hash == hash(drain) ? found.slices : 0;
   }
   __device__ void set(crew_drain drain, unsigned slices) {
-    entries_[hash(drain) >> address_place_shift] = {hash(drain), slices};
+    entries_[hash(drain) >> shift] = {hash(drain), slices};
   }
 
  private:
@@ -48,12 +46,13 @@ class width_table {
     unsigned hash;
     unsigned slices;
   };
+  static constexpr unsigned shift = 27;
 
   __device__ __forceinline__ static unsigned hash(crew_drain drain) {
     return address_hash(reinterpret_cast<u64>(drain));
   }
 
-  entry entries_[address_places];
+  entry entries_[1U << (32 - shift)];
 };
 
 /// The part that only the leader's tasks use, and that outlives its block.
@@ -84,7 +83,7 @@ struct crew_desk {
   trace_record* traced;       // as is this.
   turn_key keys[turn_types];  // All 0 outside turns.
   crew_drain turn_drains[turn_types];
-  known_drain known[address_places];  // The leader's alone.
+  known_drain known[known_drain::places];  // The leader's alone.
   crew_order order;
   direct_calls calls;
 

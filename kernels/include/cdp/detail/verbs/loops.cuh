@@ -19,7 +19,7 @@ __device__ __forceinline__ void enqueue_body(const task_site& site, u64 count, c
   const unsigned turn_type = takes_context<Body> ? find_turn_type(site, type) : no_turn_type;
   const bool is_keyed = turn_type == no_turn_type;
 
-  if (__builtin_expect(count < (is_keyed ? tiled_from : u64{max_narrow_items} + 1), 1)) {
+  if (!rarely(count >= (is_keyed ? tiled_from : u64{max_narrow_items} + 1))) {
     const auto items = static_cast<unsigned>(count);
     const reservation place = append(site, type, items, turn_type);
     write_record(place, 0, body);

@@ -88,6 +88,11 @@ struct once<Step, false> {
   }
 };
 
+template <class Body>
+constexpr bool is_step_body = false;
+template <class Step, bool TakesContext>
+constexpr bool is_step_body<once<Step, TakesContext>> = true;
+
 template <class Step>
 __device__ __forceinline__ once<Step, callable_with<Step, context&>> as_body(const Step& step) {
   return {step};

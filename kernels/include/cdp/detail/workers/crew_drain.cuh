@@ -21,6 +21,45 @@ __device__ __forceinline__ void describe_job(crew_desk* desk, const queue_view& 
   }
 }
 
+/// Each record has one item, so there is nothing to search for.
+template <class Body>
+__device__ __forceinline__ void drain_steps(const task_site& site, const queue_view& queue,
+                                            const body_words<Body>* call, unsigned begin,
+                                            unsigned length) {
+  unsigned at = 0;
+#pragma unroll 1
+  do {
+    const unsigned own = at + this_lane();
+    if (own < length) {
+      const body_words<Body> step = rarely(!queue.counter.is_empty())
+                                        ? queue.record<Body>(site.run, begin + own).body
+                                        : *call;
+      call_body(step.value(), site, 0);
+    }
+    // Lanes that stay together reach the body's verbs together.
+    if constexpr (takes_context<Body>) full_warp().sync();
+    at += warp_lanes;
+  } while (at < length);
+}
+
+template <class Body>
+__device__ __forceinline__ void drain_loops(const task_site& site, const queue_view& queue,
+                                            const body_words<Body>* call, unsigned first_record,
+                                            unsigned begin, unsigned length) {
+  record_window<Body> window(site.run, queue, begin, length);
+  typename record_window<Body>::held_record held{};
+  if (takes_context<Body> && first_record != no_record) {
+    held = window.find_from(first_record);
+  } else if (queue.counter.is_empty()) {
+    held = {*call, begin, static_cast<int>(length), ~0U};
+    // Its own calls may take its place.
+    if constexpr (takes_context<Body>) full_warp().sync();
+  } else {
+    window.move_to(record_near<Body>(site.run, queue, begin));
+  }
+  drain_items<Body>(site, window, held, length, warp_lanes);
+}
+
 /// A `crew_drain`. `source` is a queue's pages, or with an empty `counter` a direct call's body.
 /// With a `length` of 0, it describes the job in the desk's trace record.
 ///
@@ -38,18 +77,11 @@ __device__ __noinline__ void drain_in_crew(crew_desk* desk, const void* source, 
 
   // Strict mode has no crew, so its code is left out.
   const task_site site{in_global(desk->run), {desk->engine, false}, task_place::crew, turn, desk};
-  record_window<body> window(site.run, queue, begin, length);
-  typename record_window<body>::held_record held{};
-  if (takes_context<body> && first_record != no_record) {
-    held = window.find_from(first_record);
-  } else if (queue.counter.is_empty()) {
-    held = {*call, begin, static_cast<int>(length), ~0U};
-    // Its own calls may take its place.
-    if constexpr (takes_context<body>) full_warp().sync();
+  if constexpr (is_step_body<body>) {
+    drain_steps(site, queue, call, begin, length);
   } else {
-    window.move_to(record_near<body>(site.run, queue, begin));
+    drain_loops(site, queue, call, first_record, begin, length);
   }
-  drain_items<body>(site, window, held, length, warp_lanes);
 }
 
 /// For a whole warp.
