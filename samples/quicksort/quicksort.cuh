@@ -4,7 +4,6 @@
 
 #include <cdp/cdp.cuh>
 #include <climits>
-#include <cstdint>
 #include <cub/block/block_merge_sort.cuh>
 
 #include "support/random.hpp"
@@ -82,11 +81,13 @@ struct partition {
   }
 };
 
-/// For a whole block: a median of a random sample, found a bit at a time from the top.
-__device__ inline key choose_pivot(const range& whole) {
-  const std::uint64_t bits = support::random_bits(whole.count, threadIdx.x);
-  const key first = whole.keys()[__umulhi(bits, whole.count)];
-  const key second = whole.keys()[__umulhi(bits >> 32, whole.count)];
+__device__ inline key random_key(const range& whole, unsigned draw) {
+  const auto bits = static_cast<unsigned>(support::random_bits(whole.count, draw));
+  return whole.keys()[__umulhi(bits, whole.count)];
+}
+
+/// For a whole block: a median of two keys from each thread, found a bit at a time from the top.
+__device__ inline key median_of(key first, key second) {
   key median = 0;
   for (key bit = ~(UINT_MAX >> 1); bit != 0; bit >>= 1) {
     const key tried = median | bit;
@@ -107,9 +108,11 @@ struct sort_ends {
       if (threadIdx.x == 0 && whole.count != 0) ctx.spawn_blocks<leaf_threads>(1, sort_leaf{whole});
       return;
     }
+    const key first = random_key(whole, threadIdx.x);
+    const key second = random_key(whole, pivot_threads + threadIdx.x);
     __shared__ unsigned* placed;
     if (threadIdx.x == 0) placed = ctx.scratch<unsigned>(2);
-    const key pivot = choose_pivot(whole);
+    const key pivot = median_of(first, second);
     if (placed == nullptr) return;
     const partition step{whole, pivot, placed};
     if (threadIdx.x < 2) placed[threadIdx.x] = 0;

@@ -98,6 +98,18 @@ BUGS = [
         "{}",
     ),
     Bug(
+        "a root launches after a fault",
+        DETAIL + "scheduler/root.cuh",
+        "| run->faulted",
+        "",
+    ),
+    Bug(
+        "a run ends with calls on the leader's stack",
+        DETAIL + "scheduler/leader.cuh",
+        "| pass.leader.stack.lists",
+        "",
+    ),
+    Bug(
         "a block's record is searched one off",
         DETAIL + "workers/block_tasks.cuh",
         "(run, middle) <= item",
