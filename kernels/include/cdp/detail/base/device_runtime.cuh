@@ -44,7 +44,8 @@ struct kernel_limits {
   std::size_t static_shared_bytes;
 };
 
-__device__ inline kernel_limits limits_of(const void* kernel) {
+/// Not inlined, or its locals would be in the crew's frame, and leave recursive bodies less stack.
+__device__ __noinline__ inline kernel_limits limits_of(const void* kernel) {
   cudaFuncAttributes attributes;
   const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel);
   return {status, static_cast<unsigned>(attributes.maxThreadsPerBlock), attributes.sharedSizeBytes};

@@ -68,8 +68,9 @@ __device__ __forceinline__ bool call_directly([[maybe_unused]] const task_site& 
     list_fill before{0};
 #pragma unroll 1
     for (;;) {
-      if (rarely(before.quads() + quads > list_quads || before.slices() + slices > widest))
+      if (rarely(before.quads() + quads > list_quads || before.slices() + slices > widest)) {
         return false;
+      }
       const list_fill after = before.with(quads, slices, type);
       const unsigned found = atomicCAS(&list.head.fill.word, before.word, after.word);
       if (!rarely(found != before.word)) break;

@@ -14,8 +14,9 @@ __host__ __device__ inline unsigned crew_blocks(const workspace_layout& layout) 
 /// For the leader's whole block, as it starts. It ends with a barrier.
 __device__ __forceinline__ void take_over(run_state* run, scheduler_pass& pass) {
   static_assert(known_drain::places <= crew_threads);
-  if (threadIdx.x < known_drain::places)
+  if (threadIdx.x < known_drain::places) {
     memset(&pass.desk.known[threadIdx.x], 0, sizeof(known_drain));
+  }
   copy_by_block<handed_quads>(&pass.desk.order, &run->handed.desk.order);
   if (threadIdx.x == crew_threads - 1) {
     crew_desk& left = run->handed.desk;

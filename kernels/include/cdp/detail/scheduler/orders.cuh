@@ -34,9 +34,8 @@ __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& 
   unsigned slices_per_warp = 1;
   if (is_posted) {
     if (rarely(pass.is_dismissed)) return next_step::leave;
-    const crew_gate gate = announce_post(run);
+    const crew_gate gate = announce_post(run, pass);
     post = gate.posts() + 1;
-    if (this_lane() == 0) pass.last_post = post;
     const unsigned present = gate.is_open() ? gate.blocks() : 1;
     if (rarely(!gate.is_open()) && may_hand_over(run, pass)) return next_step::leave;
     if (rarely(present < blocks)) {

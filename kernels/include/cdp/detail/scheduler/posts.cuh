@@ -37,11 +37,12 @@ __device__ __forceinline__ bool enrol(run_state* run, scheduler_pass& pass) {
 }
 
 /// For the leader's first warp, before `post_order`. Returns the gate as it was.
-__device__ __forceinline__ crew_gate announce_post(run_state* run) {
+__device__ __forceinline__ crew_gate announce_post(run_state* run, scheduler_pass& pass) {
   u64 gate = 0;
   if (this_lane() == 0) gate = atomicAdd(&run->crew.gate.word, crew_gate::one_post);
   // The post releases all that the leader's block has written, and all that it has collected.
   fence_release();
+  if (this_lane() == 0) pass.last_post = crew_gate{gate}.posts() + 1;
   return {full_warp().from_lane(gate, 0)};
 }
 

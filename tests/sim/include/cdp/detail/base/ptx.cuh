@@ -25,7 +25,7 @@ T* in_shared(T* pointer) {
 
 template <class T>
 SIM_UNWATCHED T load_fresh(const T* address) {
-  sim::announce(sim::strong_access::load, address, sizeof(T));
+  sim::announce(sim::strong_access::load, static_cast<const void*>(address), sizeof(T));
   return *static_cast<const volatile T*>(address);
 }
 
