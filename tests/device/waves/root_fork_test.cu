@@ -127,7 +127,7 @@ TEST_CASE_METHOD(with_root, "a root step's blocks come after it, and before its 
   sums.require_all(sum);
   CHECK(gpu.statistics().waves == 2);
   CHECK(gpu.statistics().launches == launches);
-  CHECK(gpu.statistics().items == (forks + 1) * blocks);
+  CHECK(gpu.statistics().items == (forks + 1ULL) * blocks);
   require_usable(gpu);
 }
 

@@ -48,7 +48,7 @@ __device__ __forceinline__ T* in_shared(T* pointer) {
 
 template <class T>
 __device__ __forceinline__ T* in_global(T* pointer) {
-  u64 address = __cvta_generic_to_global(pointer);
+  u64 address = __cvta_generic_to_global(static_cast<const void*>(pointer));
   asm("" : "+l"(address));
   return static_cast<T*>(__cvta_global_to_generic(address));
 }
