@@ -143,8 +143,11 @@ TEST_CASE_METHOD(with_gpu, "a root step's blocks may have a body of any size") {
 TEST_CASE_METHOD(with_root, "a root step's blocks do not start after a fault") {
   cdp::executor gpu(fitted());
   gpu.run(root(beside::fault));
-  gpu.run(root());
-  CHECK(cdp::testing::require_fault(gpu).user_code() == 3);
+  // If the fault has arrived, it is the second run that throws it.
+  CHECK(error_of([&] {
+          gpu.run(root());
+          gpu.wait();
+        }).user_code() == 3);
   sums.require_all(0);
   require_usable(gpu);
 }
