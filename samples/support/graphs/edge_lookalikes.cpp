@@ -34,7 +34,7 @@ struct number_lists {
   std::set<std::size_t> widths;
   std::unordered_set<std::uint64_t> vertices;
   std::vector<std::pair<std::uint64_t, std::uint64_t>> arcs;
-  std::set<std::pair<std::uint64_t, std::uint64_t>> edges;  // Of the first two columns.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> edges;  // Of the first two columns.
   std::size_t lines = 0;
 
   /// False for a line with any other field.
@@ -46,7 +46,7 @@ struct number_lists {
       if (!id) return false;
       if (width == 0) vertex = *id;
       if (width != 0) arcs.emplace_back(vertex, *id);
-      if (width == 1) edges.insert(std::minmax(vertex, *id));
+      if (width == 1) edges.emplace_back(std::minmax(vertex, *id));
     }
     if (width == 0) return true;
     widths.insert(width);
@@ -62,6 +62,8 @@ struct number_lists {
 
   [[nodiscard]] bool is_adjacency_list() {
     if (repeats_a_vertex() || widths.empty() || *widths.rbegin() < 3) return false;
+    std::sort(edges.begin(), edges.end());
+    edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
     if (2 * edges.size() == arcs.size() && widths.size() == 1) return false;  // The same graph.
     std::sort(arcs.begin(), arcs.end());
     return std::all_of(arcs.begin(), arcs.end(), [&](const auto& arc) {
