@@ -14,6 +14,10 @@ constexpr unsigned launch_ns = 16'000;
 constexpr unsigned post_ns = 2'500;  // To post an order and collect it.
 constexpr unsigned most_rounds = 64;
 
+/// A wave that ends this soon has not run in the wrong way, whichever that was. Without such a
+/// band, a type would swing between the two, and each swing costs a pass.
+constexpr unsigned quick_wave_ns = launch_ns + launch_ns / 2;
+
 __device__ __forceinline__ unsigned round_slices() { return gridDim.x * crew_warps; }
 
 /// How long the desk's order must take to be worth learning from. Far below its type's width, that
@@ -24,27 +28,35 @@ __device__ __forceinline__ u64 least_lesson_ns(const crew_desk& desk) {
   return order.end_slice * 4 > desk.widest(order.first_job()->drain) ? 0 : post_ns + launch_ns;
 }
 
+/// For a type of which the whole crew has run `rounds` rounds in `elapsed_ns`.
+__device__ __forceinline__ unsigned width_after_crew(unsigned rounds, u64 elapsed_ns) {
+  const auto work_ns =
+      static_cast<unsigned>(min_of(max_of(elapsed_ns, post_ns + 1), ~0U) - post_ns);
+  const unsigned least = elapsed_ns < quick_wave_ns ? rounds : 1;
+  return min_of(max_of(launch_ns * rounds / work_ns, least), most_rounds) * round_slices();
+}
+
+/// For a type of which a launch of `slices` was quick, so that its body is light. `known` is its
+/// width so far: one that the crew has found slow gets back only by small steps.
+__device__ __forceinline__ unsigned width_after_launch(unsigned known, unsigned slices) {
+  return known == 0 ? slices : known + known / 32 + 1;
+}
+
 /// For one thread, after the whole crew has run an order of several rounds.
 __device__ inline void learn_from_crew(scheduler_pass& pass) {
   crew_desk& desk = pass.desk;
-  const u64 elapsed_ns = gpu_clock() - pass.leader.wave.start;
-  const auto work_ns =
-      static_cast<unsigned>(min_of(max_of(elapsed_ns, post_ns + 1), ~0U) - post_ns);
-  const unsigned rounds = launch_ns * desk.order.slices_per_warp / work_ns;
-  const unsigned widest = min_of(max_of(rounds, 1U), most_rounds) * round_slices();
+  const unsigned widest =
+      width_after_crew(desk.order.slices_per_warp, gpu_clock() - pass.leader.wave.start);
   desk.order.for_each_job(desk.order.end_slice,
                           [&](const job& each) { desk.calls.widths.set(each.drain, widest); });
 }
 
-/// For one thread, after a wave. If it was launched and was little more than the launch, its body
-/// is light. One that the crew has found slow gets back only by steps.
+/// For one thread, after a wave.
 __device__ inline void learn_from_launch(scheduler_pass& pass) {
   running_wave& wave = pass.leader.wave;
-  if (wave.launched != nullptr && pass.chained == 0 &&
-      gpu_clock() - wave.start < launch_ns + launch_ns / 2) {
+  if (wave.launched != nullptr && pass.chained == 0 && gpu_clock() - wave.start < quick_wave_ns) {
     width_table& widths = pass.desk.calls.widths;
-    const unsigned known = widths.of(wave.launched);
-    widths.set(wave.launched, known == 0 ? wave.launched_slices : known + known / 4);
+    widths.set(wave.launched, width_after_launch(widths.of(wave.launched), wave.launched_slices));
   }
   wave.launched = nullptr;
 }
