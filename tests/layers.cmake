@@ -14,6 +14,7 @@ set(
   queue
   workers
   "verbs,scheduler"
+  program
 )
 set(host support cuda "memory,executor,trace,testing")
 set(ptx "(^|[^a-z_])asm[ (]|[<]volatile [a-zA-Z0-9]+[*]|__ld[a-z]+[(]")

@@ -159,7 +159,7 @@ _cdp_refuses(
 )
 _cdp_refuses(
   "CDP1 as a definition" "add_compile_definitions(CUDA_FORCE_CDP1_IF_SUPPORTED)"
-  "'solver' is compiled with CUDA_FORCE_CDP1_IF_SUPPORTED, .*forces CDP1"
+  "'solver' is compiled with CUDA_FORCE_CDP1_IF_SUPPORTED, .*forces CDP1.*cdp::synchronize"
 )
 _cdp_refuses(
   "CDP1 in the flags" "" "'solver' is compiled with CUDA_FORCE_CDP1_IF_SUPPORTED, from CMAKE_CUDA_FLAGS,"
@@ -222,6 +222,14 @@ _cdp_add_case(
   "refuses bad bodies and arguments in plain sentences" bodies
   FOR 90 OPTIONS -DSOURCE=bodies.cu BUILD_FAILS "may not capture a cdp::context" EVERY_ASSERTION
 )
+foreach(misuse IN ITEMS "CAPTURES:capture a cdp::team" "TAKES:take a cdp::team")
+  string(REGEX MATCH "([A-Z]+):(.*)" unused "${misuse}")
+  _cdp_add_case(
+    "refuses a body that would ${CMAKE_MATCH_2}" bodies
+    FOR 90 OPTIONS -DSOURCE=team_in_body.cu -DCMAKE_CUDA_FLAGS=-D${CMAKE_MATCH_1}
+    BUILD_FAILS "${CMAKE_MATCH_2}"
+  )
+endforeach()
 set(advice a_block_size_must_be_a_constant_so_launch_a_kernel_if_it_is_known_only_at_run_time)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
   # nvcc 12.0 does not list the overloads that it tried, so it gives the cause alone.

@@ -20,6 +20,7 @@ _cdp_add_case(
 )
 _cdp_add_case("beside a shared library built without cdpkit" foreign_shared LINKED app:b libforeign.so:a)
 _cdp_add_case("cdp::cdp in static and shared libraries" libraries)
+_cdp_add_case("cdp::synchronize in two shared libraries" waiting)
 _cdp_add_case("indirect links, before cdpkit is added" indirect LINKED app:abc)
 _cdp_add_case("links that only the generator can decide" undecided LINKED app:a)
 _cdp_add_case("nothing leaks" bystanders LINKED app:a)

@@ -20,6 +20,7 @@ _cdp_add_catch_tests(
   waves/neighbours_test.cu
   executor/nvtx_listener.cpp
   waves/order_test.cu
+  programs/program_fault_test.cu
   waves/progress_test.cu
   waves/property_test.cu
   verbs/reduce_test.cu
@@ -33,6 +34,8 @@ _cdp_add_catch_tests(
   verbs/stage_test.cu
   faults/stop_test.cu
   faults/strict_test.cu
+  programs/synchronize_test.cu
+  programs/team_test.cu
   executor/trace_test.cu
   faults/verb_fault_test.cu
 )
@@ -41,6 +44,11 @@ set_source_files_properties(
   PROPERTIES COMPILE_DEFINITIONS CDP_LAUNCH_EVERY_WAVE
 )
 target_link_libraries(cdp-device-tests PRIVATE cdp::testing)
+# Some programs recurse.
+target_link_options(
+  cdp-device-tests
+  PRIVATE "$<DEVICE_LINK:-Xnvlink=--suppress-stack-size-warning>"
+)
 target_include_directories(cdp-device-tests PRIVATE ../../samples "${CMAKE_CURRENT_BINARY_DIR}")
 
 include(../snippets.cmake)
@@ -52,6 +60,7 @@ foreach(
   string(MAKE_C_IDENTIFIER ${page} name)
   _cdp_extract_snippets("${PROJECT_SOURCE_DIR}/docs/${page}.md" "${CMAKE_CURRENT_BINARY_DIR}/${name}_snippets.cuh" cpp)
 endforeach()
+_cdp_extract_snippets("${PROJECT_SOURCE_DIR}/docs/migrating.md" "${CMAKE_CURRENT_BINARY_DIR}/waiting_snippets.cuh" cuda)
 
 cdp_add_test(
   cdp-device-tests

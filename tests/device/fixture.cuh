@@ -22,6 +22,7 @@ constexpr bool is_simulated = true;
 using sim::allow_races;
 using sim::keep_warps_whole;
 using sim::ration_blocks;
+using sim::start_children;
 #define RAW_LAUNCH(kernel, ...) sim::launcher(kernel, __VA_ARGS__)
 
 inline unsigned* dynamic_shared() { return static_cast<unsigned*>(sim::dynamic_shared()); }
@@ -30,6 +31,7 @@ constexpr bool is_simulated = false;
 inline void allow_races() {}
 inline void keep_warps_whole() {}
 inline void ration_blocks(std::size_t /*most_resident*/, unsigned /*delay*/) {}
+inline void start_children(bool /*beside_parents*/) {}
 #define RAW_LAUNCH(kernel, ...) kernel<<<__VA_ARGS__>>>
 
 __device__ inline unsigned* dynamic_shared() {

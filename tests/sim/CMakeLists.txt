@@ -93,6 +93,9 @@ set(
   faults/limits_test.cu
   faults/strict_test.cu
   faults/verb_fault_test.cu
+  programs/program_fault_test.cu
+  programs/synchronize_test.cu
+  programs/team_test.cu
   verbs/arguments_test.cu
   verbs/blocks_test.cu
   verbs/fill_test.cu
@@ -114,7 +117,7 @@ list(TRANSFORM rest PREPEND ../device/)
 set(watched -O1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0)
 if(CDP_PLANTED)
   # For plant_bugs.py, which builds it again for each bug.
-  _cdp_add_simulated_tests(planted "" "${watched}" ../device/waves/direct_test.cu ../device/waves/property_test.cu ../device/waves/root_fork_test.cu)
+  _cdp_add_simulated_tests(planted "" "${watched}" ../device/programs/team_test.cu ../device/waves/direct_test.cu ../device/waves/property_test.cu ../device/waves/root_fork_test.cu)
   return()
 elseif(CDP_COVERAGE)
   set(watched -O0 --coverage)

@@ -201,6 +201,7 @@ void run_for_a_while(block& running) {
     warp& of = running.warps[chosen];
     for (u64 rounds = 1 + gpu.below(gpu.mood.longest_turn); rounds != 0 && of.can_run(); --rounds) {
       run_round(of);
+      if (std::exchange(gpu.ends_turn, false)) return;
     }
   }
 }
@@ -236,6 +237,8 @@ int block_barrier(bool vote) {
 
 void sleep_for(unsigned nanoseconds) {
   gpu.nanoseconds += nanoseconds;
+  // So short a nap is that of a thread that polls for another block, which should get to run.
+  if (nanoseconds <= 100) gpu.ends_turn = true;
   wait_as(waiting::asleep);
 }
 

@@ -79,8 +79,10 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int /*devic
 }
 
 cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit which) {
-  *value = launch_pool;
-  return which == cudaLimitDevRuntimePendingLaunchCount ? cudaSuccess : cudaErrorUnsupportedLimit;
+  *value = which == cudaLimitStackSize ? 1024 : launch_pool;
+  return which == cudaLimitStackSize || which == cudaLimitDevRuntimePendingLaunchCount
+             ? cudaSuccess
+             : cudaErrorUnsupportedLimit;
 }
 
 /// Launch bounds and the size of static shared memory are not known.

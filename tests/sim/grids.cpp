@@ -22,6 +22,8 @@ T any_of(std::initializer_list<T> choices) {
 void change_temper() {
   gpu.mood = {any_of<std::size_t>({1, 1, 2, 3, 6}), gpu.one_in(2), any_of({0U, 0U, 3U, 30U}),
               any_of({1U, 4U, 32U}), any_of({1U, 8U, 200U})};
+  if (gpu.starts_children) gpu.mood.children_wait_for_parents = !*gpu.starts_children;
+  if (gpu.starts_children == true) gpu.mood.resident_blocks += 1;
   if (gpu.rationed_blocks != 0) gpu.mood.resident_blocks = gpu.rationed_blocks;
 }
 
@@ -206,6 +208,7 @@ void start_from_seed(u64 seed) {
   gpu.random.seed(seed);
   gpu.keeps_warps_whole = false;
   gpu.allows_races = false;
+  gpu.starts_children.reset();
   ration_blocks(0, 1);
   gpu.most_pending_launches = 0;
 }
@@ -215,6 +218,7 @@ void ration_blocks(std::size_t most_resident, unsigned delay) {
   gpu.rationed_blocks = most_resident;
   gpu.starting_odds = delay + 1;
 }
+void start_children(bool beside_parents) { gpu.starts_children = beside_parents; }
 void allow_races() { gpu.allows_races = true; }
 std::size_t most_pending_launches() { return gpu.most_pending_launches; }
 

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
 #include <random>
 #include <sim/device.hpp>
 #include <string>
@@ -135,10 +136,12 @@ struct machine {
   temper mood;
   bool keeps_warps_whole = false;
   bool allows_races = false;
-  std::size_t rationed_blocks = 0;  // 0 leaves it to the mood.
+  std::optional<bool> starts_children;  // While their parents live. Unset leaves it to the mood.
+  std::size_t rationed_blocks = 0;      // 0 leaves it to the mood.
   unsigned starting_odds = 2;
 
   thread* current = nullptr;
+  bool ends_turn = false;  // Of the running block.
   std::vector<std::unique_ptr<block>> resident;
   std::vector<std::shared_ptr<stream>> busy_streams;
   std::size_t pending_launches = 0;
@@ -160,7 +163,6 @@ struct machine {
 inline machine& gpu = *new machine;
 
 // fibers.cpp
-bool is_on_fiber_stack(const void* address);
 bool is_on_own_stack(const void* address);
 inline bool is_device_code() { return is_on_fiber_stack(__builtin_frame_address(0)); }
 void resume(thread& next);

@@ -145,6 +145,30 @@ BUGS = [
         "clear_bank(run, turn + 1);",
         "clear_bank(run, turn + 3);",
     ),
+    Bug(
+        "a team's loop is posted with no fence",
+        DETAIL + "program/loops.cuh",
+        "if (wants_workers(pass)) fence_release();",
+        "",
+    ),
+    Bug(
+        "a sum does not wait for the workers' reports",
+        DETAIL + "workers/strips.cuh",
+        "load_acquire(&run->crew.reports.word)",
+        "load_fresh(&run->crew.reports.word)",
+    ),
+    Bug(
+        "workers are recalled before the last have gone",
+        DETAIL + "program/workers.cuh",
+        "!= signals.workers_sent) return;",
+        "> signals.workers_sent) return;",
+    ),
+    Bug(
+        "a program counts on children that never start",
+        DETAIL + "program/children.cuh",
+        "return pass.children_start;",
+        "return true;",
+    ),
 ]
 
 
@@ -166,7 +190,7 @@ def require(done: subprocess.CompletedProcess[str]) -> None:
 
 
 def first_failure() -> str | None:
-    """Builds the random programs and the tests of direct calls, and says how they fail."""
+    """Builds the random programs and the tests of direct calls and teams, and says how they fail."""
     require(
         run(
             "cmake",

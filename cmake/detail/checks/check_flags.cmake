@@ -70,7 +70,8 @@ function(_cdp_check_flag_text flags origin)
   elseif(flags MATCHES "CUDA_FORCE_CDP1_IF_SUPPORTED")
     string(
       CONCAT effect
-      "forces CDP1. That has no tail launch, and does not run on sm_90 or later; cdpkit needs CDP2"
+      "forces CDP1. That has no tail launch, and does not run on sm_90 or later; cdpkit needs CDP2, "
+      "in which cdp::synchronize() of <cdp/synchronize.cuh> replaces cudaDeviceSynchronize()"
     )
   elseif(flags MATCHES "--?cudadevrt[ =]+none")
     set(effect "leaves out the device runtime")

@@ -58,7 +58,11 @@ function(_cdp_define_targets cudadevrt)
   endif()
 
   # nvcc hides its warnings in system headers, also those about the user's own bodies.
-  set_target_properties(cdp::memory PROPERTIES SYSTEM OFF INTERFACE_INCLUDE_DIRECTORIES "${ARGN}")
+  set_target_properties(
+    cdp::runtime
+    cdp::memory
+    PROPERTIES SYSTEM OFF INTERFACE_INCLUDE_DIRECTORIES "${ARGN}"
+  )
   # CMake refuses a feature of a language that is enabled in another directory alone.
   target_compile_features(
     cdp::memory

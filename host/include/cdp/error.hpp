@@ -13,16 +13,17 @@ namespace cdp {
 
 /// What went wrong. Later releases may add values.
 enum class error_kind : std::uint8_t {
-  cuda,            ///< A CUDA call or a kernel failed; see `error::status()`.
-  bad_argument,    ///< A call was given something that it cannot use.
-  bad_shape,       ///< A launch shape that the device, or that kernel, cannot run.
-  bad_pointer,     ///< A pointer that another grid cannot use, or an overlapping copy.
-  wrong_input,     ///< `context::input<T>()` in a run that has no input of type `T`.
-  workspace_full,  ///< The message gives a `workspace_bytes` to try, if one could do.
-  limit_exceeded,  ///< One wave holds more than any workspace can; see docs/reference.md.
-  user_failure,    ///< `context::fail`; see `error::user_code()`.
-  too_many_waves,  ///< The run reached `executor_options::max_waves`.
-  cancelled,       ///< `executor::cancel` stopped the run.
+  cuda,             ///< A CUDA call or a kernel failed; see `error::status()`.
+  bad_argument,     ///< A call was given something that it cannot use.
+  bad_shape,        ///< A launch shape that the device, or that kernel, cannot run.
+  bad_pointer,      ///< A pointer that another grid cannot use, or an overlapping copy.
+  wrong_input,      ///< `context::input<T>()` in a run that has no input of type `T`.
+  workspace_full,   ///< The message gives a `workspace_bytes` to try, if one could do.
+  limit_exceeded,   ///< One wave holds more than any workspace can; see docs/reference.md.
+  user_failure,     ///< `context::fail`; see `error::user_code()`.
+  too_many_waves,   ///< The run reached `executor_options::max_waves`.
+  cancelled,        ///< `executor::cancel` stopped the run.
+  deadline_missed,  ///< A program waited longer than `executor_options::child_deadline`.
 };
 
 namespace detail {

@@ -70,10 +70,17 @@ class executor : detail::misuse::of_runs {
     on(stream()).run_kernel(kernel, shape, std::forward<Arguments>(arguments)...);
   }
 
+  /// Starts a run whose root is one call of `program(team)`, in one device thread; see cdp::team.
+  template <class Program>
+  void run_program(const Program& program, source_location where = source_location::current()) {
+    on(stream()).run_program(program, where);
+  }
+
   // For calls that fit none of the above: each stops the compiler, and says what to write.
   using of_runs::run;
   using of_runs::run_blocks;
   using of_runs::run_kernel;
+  using of_runs::run_program;
 
   /// For a run on another stream of the same GPU.
   [[nodiscard]] run_request<> on(cudaStream_t stream) { return {target_, stream, {}}; }

@@ -5,6 +5,7 @@
 #include <cdp/copy_engine.hpp>
 #include <cdp/detail/support/executor_needs.hpp>
 #include <cdp/detail/support/host_arguments.hpp>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -44,6 +45,10 @@ struct executor_options {
   /// Room for this many children and passes of the scheduler, at 64 bytes of device memory each.
   /// Later ones are dropped, and counted.
   std::size_t trace_events = std::size_t{1} << 18;
+
+  /// The longest that a program waits for a batch of child grids before it faults. CUDA does not
+  /// promise that they start while it lives.
+  std::chrono::duration<double> child_deadline{10.0};
 };
 
 }  // namespace cdp

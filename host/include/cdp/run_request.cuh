@@ -3,6 +3,7 @@
 #include <cdp/detail/cuda/host_launch.hpp>
 #include <cdp/detail/executor/misused_runs.cuh>
 #include <cdp/detail/executor/run_calls.cuh>
+#include <cdp/detail/program/program_kernel.cuh>
 #include <cdp/detail/scheduler/root.cuh>
 #include <cdp/detail/support/profiler_range.hpp>
 #include <cdp/device.cuh>
@@ -104,10 +105,32 @@ class run_request : detail::misuse::of_runs {
     }
   }
 
+  template <class Program>
+  void run_program(const Program& program,
+                   source_location where = source_location::current()) const {
+    constexpr detail::verb called = detail::verb::run_program;
+    const detail::profiler_range range("cdp::run_program");
+    const detail::device_scope scope(target_.device);
+    const auto kernel = detail::run_program<Program>;
+    constexpr unsigned shared_bytes = sizeof(detail::program_pass);
+    cudaError_t status = begin(kernel, called, where, detail::signature_naming<Program>(), 1);
+    detail::program_settings settings{target_.child_deadline_ns, 0, false};
+    if (status == cudaSuccess) {
+      status = detail::prepare_program(*target_.channel, detail::kernel_address(kernel),
+                                       shared_bytes, settings.stack_bytes);
+    }
+    if (status == cudaSuccess) {
+      status = launch(kernel, {target_.crew_blocks, detail::crew_threads, shared_bytes}, settings,
+                      program);
+    }
+    end(status, called, where);
+  }
+
   // For calls that fit none of the above: each stops the compiler, and says what to write.
   using of_runs::run;
   using of_runs::run_blocks;
   using of_runs::run_kernel;
+  using of_runs::run_program;
 
  private:
   friend class executor;

@@ -1,20 +1,8 @@
 // The device library: cdp::context and its verbs. <cdp/cdp.cuh> adds the executor.
 #pragma once
 
-#if !defined(__CUDACC__)
-#error "cdpkit's device library is CUDA C++: include it from a .cu file, or use <cdp/memory.hpp>."
-#elif defined(__NVCC__) && __CUDACC_VER_MAJOR__ < 12
-#error "cdpkit needs the device runtime of CUDA 12.0 or later (CDP2): use a later nvcc."
-#elif !defined(__CUDACC_RDC__) && !defined(__CLANG_RDC__)
-#error "cdpkit needs relocatable device code: link cdp::cdp, or use nvcc -std=c++17 -rdc=true."
-#elif __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
-#error "cdpkit needs C++17: link cdp::cdp, or use nvcc -std=c++17 -rdc=true."
-#elif defined(CUDA_FORCE_CDP1_IF_SUPPORTED)
-#error "cdpkit needs CDP2: remove -DCUDA_FORCE_CDP1_IF_SUPPORTED."
-#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-#error "cdpkit's device library needs sm_70 or later: remove older architectures from the build."
-#endif
-
+#include <cdp/detail/base/requirements.hpp>
+// After the checks of the one above.
 #include <cdp/context.cuh>
 #include <cdp/copy_now.cuh>
 #include <cdp/detail/verbs/definitions.cuh>

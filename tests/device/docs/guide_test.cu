@@ -20,6 +20,15 @@ TEST_CASE_METHOD(in_both_modes, "the guide's nested loop") {
   values.require_equals({2, 4, 9, 12, 15});
 }
 
+TEST_CASE_METHOD(in_both_modes, "the guide's program") {
+  const device_array<float> values({0, 90, 0, 0, 3});
+  const device_array<int> sweeps(1);
+  guide::start_smoothing(gpu, values.data(), 5, sweeps.data());
+  gpu.wait();
+  CHECK(std::abs(values.read()[2] - 1.5F) < 0.01F);
+  CHECK(sweeps.read()[0] > 10);
+}
+
 TEST_CASE_METHOD(in_both_modes, "the guide's staging") {
   const device_array<unsigned> offset({0, 2, 2, 6});
   const device_array<char> text({'a', 'b', 'c', 'd', 'e', 'f'});

@@ -1,14 +1,57 @@
-// Runs the examples of docs/migrating.md. tests/cmake/projects/cdp1 compiles those that wait.
+// Runs the examples of docs/migrating.md. tests/cmake/projects/cdp1 compiles those that wait as
+// they stand.
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 
+#include <cdp/synchronize.cuh>
 #include <numeric>
 
 #include "../fixture.cuh"
 
 namespace migrating {
 #include <migrating_snippets.cuh>
+
+// The examples from before, with their one line changed.
+namespace ported {
+#define cudaDeviceSynchronize cdp::synchronize  // NOLINT(readability-identifier-naming)
+#include <waiting_snippets.cuh>
+#undef cudaDeviceSynchronize
+}  // namespace ported
 }  // namespace migrating
+
+namespace {
+
+std::vector<int> terms_of(std::size_t count) {
+  std::vector<int> terms(count);
+  for (std::size_t i = 0; i < count; ++i) terms[i] = static_cast<int>(i % 1009);
+  return terms;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(gpu_required, "each example that waited ports by one line", "[blocking]") {
+  const device_array<float> values(1000, 1 << 30);
+  const device_array<float> first(1);
+  migrating::ported::halve_and_peek<<<1, 1>>>(values.data(), 1000, first.data());
+  first.require_all(1 << 29);
+  migrating::halve_and_peek_ported<<<1, 1>>>(values.data(), 1000, first.data());
+  first.require_all(1 << 28);
+  migrating::ported::halve_until<<<1, 1>>>(values.data(), 1000, 3);
+  values.require_all(2);
+
+  const std::vector<int> terms = terms_of(sized(100003, 503));
+  const device_array<int> given(terms);
+  const device_array<int> sum(1, -1);
+  migrating::ported::tree_sum<<<1, 1>>>(given.data(), static_cast<int>(terms.size()), sum.data());
+  sum.require_all(std::accumulate(terms.begin(), terms.end(), 0));
+}
+
+TEST_CASE_METHOD(in_both_modes, "migrating a convergence loop to a program") {
+  const device_array<float> values(1000, 1 << 30);
+  migrating::start_halving(gpu, values.data(), 1000, 3);
+  gpu.wait();
+  values.require_all(2);
+}
 
 TEST_CASE_METHOD(in_both_modes, "migrating a parent that waited") {
   const device_array<float> values(1000, 8);
@@ -27,8 +70,7 @@ TEST_CASE_METHOD(in_both_modes, "migrating a convergence loop") {
 }
 
 TEST_CASE_METHOD(in_both_modes, "migrating a recursion that combines") {
-  std::vector<int> terms(sized(1000003, 5003));
-  for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = static_cast<int>(i % 1009);
+  const std::vector<int> terms = terms_of(sized(1000003, 5003));
   const device_array<int> values(terms);
   const device_array<int> sum(1, -1);
   gpu.run(1, migrating::tree_sum{values.data(), static_cast<int>(terms.size()), sum.data()});

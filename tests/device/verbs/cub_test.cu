@@ -2,6 +2,7 @@
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
 
+#include <cdp/synchronize.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
@@ -84,6 +85,24 @@ class pipeline_data {
   std::vector<unsigned> expected_;
 };
 
+struct pipeline_program {
+  pipeline job;
+  __device__ void operator()(cdp::team team) const {
+    team.run_cub(cub_step<&pipeline::select>{job});
+    if (*job.selected == 0) return;
+    team.run_cub(cub_step<&pipeline::sort>{job});
+    team.run_cub(cub_step<&pipeline::scan>{job});
+  }
+};
+
+/// A raw parent, which sorts and then reads the least key and the greatest.
+__global__ void sort_and_peek(pipeline job, void* storage, std::size_t bytes, unsigned* ends) {
+  cub::DeviceRadixSort::SortKeys(storage, bytes, job.odd, job.sorted, *job.selected);
+  cdp::synchronize();
+  ends[0] = job.sorted[0];
+  ends[1] = job.sorted[*job.selected - 1];
+}
+
 __global__ void add_one(int* values) { ++values[threadIdx.x]; }
 
 __global__ void stage_and_add(cdp::context ctx, int* to, const int* from,
@@ -104,6 +123,28 @@ TEST_CASE_METHOD(in_both_modes, "CUB selects and sorts and scans for several cal
   gpu.run(jobs.size(), start_pipelines{listed.data()});
   gpu.wait();
   for (const pipeline_data& each : data) each.check();
+}
+
+TEST_CASE_METHOD(in_both_modes, "a program calls CUB and reads each result") {
+  pipeline_data data(GENERATE(0, 1000, static_cast<int>(sized(3000000, 5))));
+  gpu.run_program(pipeline_program{data.job()});
+  gpu.wait();
+  data.check();
+}
+
+TEST_CASE_METHOD(gpu_required, "a raw parent calls CUB's sort, waits, and reads the result") {
+  const int count = static_cast<int>(sized(1000000, 1000));
+  std::vector<unsigned> keys(count);
+  for (int i = 0; i < count; ++i) keys[i] = support::random_bits(2, i);
+  const device_array<unsigned> given(keys);
+  const device_array<unsigned> sorted(count);
+  const device_array<int> size(1, count);
+  const device_array<unsigned> ends(2);
+  cdp::device_buffer<byte> storage(32 * mebibyte);
+  sort_and_peek<<<1, 1>>>({nullptr, given.data(), sorted.data(), nullptr, size.data(), count},
+                          storage.data(), storage.size(), ends.data());
+  const auto [least, greatest] = std::minmax_element(keys.begin(), keys.end());
+  ends.require_equals({*least, *greatest});
 }
 
 TEST_CASE_METHOD(gpu_required, "too little room for CUB is a fault that names a size that works") {

@@ -2,7 +2,7 @@
 #include <chrono>
 #include <thread>
 
-#include "../fixture.cuh"
+#include "../programs/programs.cuh"
 #include "phases.cuh"
 
 using namespace std::chrono_literals;
@@ -45,6 +45,36 @@ __global__ void squat(volatile squatters* all, count_t longest_ns) {
   }
 }
 
+/// Holds all the shared memory of all multiprocessors but one.
+class squatting {
+ public:
+  squatting() {
+    shared_[0] = {};
+    const unsigned bytes = all_shared_for(squat);
+    squat<<<held_, 1, bytes, stream_.get()>>>(&all(), std::chrono::nanoseconds(patience).count());
+    cdp::check(cudaGetLastError());
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (all().arrived != held_ && std::chrono::steady_clock::now() < deadline) {
+      std::this_thread::yield();
+    }
+  }
+
+  /// Requires that they were there until now.
+  void send_away() {
+    all().may_leave = 1;
+    cdp::check(cudaStreamSynchronize(stream_.get()));
+    CHECK(shared_[0].arrived == held_);
+    CHECK(shared_[0].gave_up == 0);
+  }
+
+ private:
+  volatile squatters& all() { return shared_[0]; }
+
+  cdp::pinned_buffer<squatters> shared_{1};
+  test_stream stream_;
+  unsigned held_ = attribute(cudaDevAttrMultiProcessorCount) - 1;
+};
+
 /// With 1024 threads, it takes all of a multiprocessor's registers.
 __global__ void __launch_bounds__(1024) greedy(unsigned* blocks, unsigned zero) {
   constexpr unsigned values = 52;
@@ -82,19 +112,7 @@ TEST_CASE_METHOD(with_gpu, "loops end while another kernel holds all but one mul
   for (const phase each : phases::all) expected += phases::start(gpu, {items.data(), each, 2});
   gpu.wait();
 
-  cdp::pinned_buffer<squatters> shared(1);
-  shared[0] = {};
-  volatile squatters& all = shared[0];
-  const test_stream beside;
-  const unsigned held = attribute(cudaDevAttrMultiProcessorCount) - 1;
-  const unsigned bytes = all_shared_for(squat);
-  squat<<<held, 1, bytes, beside.get()>>>(&all, std::chrono::nanoseconds(patience).count());
-  cdp::check(cudaGetLastError());
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (all.arrived != held && std::chrono::steady_clock::now() < deadline) {
-    std::this_thread::yield();
-  }
-
+  squatting others;
   for (const phase each :
        {phase::lone, phase::leader, phase::posted, phase::queued, phase::turns}) {
     expected += phases::start(gpu, {items.data(), each, 5});
@@ -103,12 +121,32 @@ TEST_CASE_METHOD(with_gpu, "loops end while another kernel holds all but one mul
   // CUDA may start no child at all until they have left.
   for (const phase each : phases::all) expected += phases::start(gpu, {items.data(), each, 5});
   std::this_thread::sleep_for(50ms);
-  all.may_leave = 1;
+  others.send_away();
   gpu.wait();
-  cdp::check(cudaStreamSynchronize(beside.get()));
-  CHECK(shared[0].arrived == held);
-  CHECK(shared[0].gave_up == 0);
   items.require_all(expected);
+}
+
+TEST_CASE_METHOD(with_gpu, "a program ends while another kernel holds all but one multiprocessor",
+                 "[.alone]") {
+  const std::size_t count = sized(3000000, 1000);
+  const device_array<count_t> values(count);
+  cdp::pinned_buffer<count_t> total(1);
+  total[0] = 0;
+  const sum_of_turns program{values.data(), total.data(), count, 2};
+  gpu.run_program(program);  // Loading a kernel waits for those that are running.
+  gpu.wait();
+
+  // Its run cannot end before its unstarted children do, but the program can.
+  squatting others;
+  gpu.run_program(program);
+  const volatile count_t& seen = total[0];
+  const auto deadline = std::chrono::steady_clock::now() + patience / 2;
+  while (seen != 2 * program.expected() && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::yield();
+  }
+  CHECK(count_t{seen} == 2 * program.expected());
+  others.send_away();
+  gpu.wait();
 }
 
 TEST_CASE_METHOD(gpu_required, "sixteen executors run loops of every phase at once") {
@@ -146,11 +184,14 @@ TEST_CASE_METHOD(with_gpu, "a child may need all of every multiprocessor") {
 TEST_CASE_METHOD(with_gpu, "a kernel that needs whole multiprocessors runs beside a long loop",
                  "[.alone]") {
   const unsigned shared_bytes = GENERATE(false, true) ? all_shared_for(greedy) : 0;
-  const phase kind = GENERATE(phase::lone, phase::posted, phase::turns);
-  CAPTURE(shared_bytes, kind);
+  const auto [kind, is_program] =
+      GENERATE(std::pair{phase::lone, false}, std::pair{phase::posted, false},
+               std::pair{phase::turns, false}, std::pair{phase::posted, true});
+  CAPTURE(shared_bytes, kind, is_program);
   const unsigned grid = 2 * attribute(cudaDevAttrMultiProcessorCount);
   const device_array<unsigned> blocks(2);
   const device_array<count_t> items(1);
+  const device_array<count_t> values(50000);
   const test_stream beside;
   const auto run_greedy = [&] {
     greedy<<<grid, 1024, shared_bytes, beside.get()>>>(blocks.data(), 0);
@@ -158,7 +199,11 @@ TEST_CASE_METHOD(with_gpu, "a kernel that needs whole multiprocessors runs besid
   };
   run_greedy();  // Loading a kernel waits for those that are running.
 
-  phases::start(gpu, {items.data(), kind, 3000000});
+  if (is_program) {
+    gpu.run_program(sum_of_turns{values.data(), items.data(), 50000, 2000000});
+  } else {
+    phases::start(gpu, {items.data(), kind, 3000000});
+  }
   CHECK_FALSE(gpu.wait_for(10ms));
   run_greedy();
   gpu.cancel();

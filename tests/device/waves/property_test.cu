@@ -116,6 +116,42 @@ __device__ __noinline__ void visit(cdp::context ctx, std::size_t number) {
   }
 }
 
+struct team_program {
+  const team_call* calls;
+  std::size_t count;
+
+  __device__ void operator()(cdp::team team) const {
+    const tables program = team.input<tables>();
+    for (std::size_t k = 0; k < count; ++k) {
+      const call made = calls[k].made;
+      const cell own = program.cells[calls[k].own];
+      // Now and then by a step, which can stand in for any call.
+      if (k % 5 == 4 || made.what == kind::steps || made.what == kind::plain_kernel) {
+        team.run([=](cdp::context ctx) { make(ctx, program, made, own); });
+      } else {
+        call_team(team, program, made, own);
+      }
+    }
+  }
+
+  __device__ static void call_team(cdp::team team, const tables& program, const call& made,
+                                   cell own) {
+    cell* out = program.cells + made.first;
+    const cell* in = program.cells + made.source;
+    switch (made.what) {
+      case kind::first_body: return team.for_each(made.count, body<0>{made.first, {}});
+      case kind::second_body: return team.for_each(made.count, body<1>{made.first, {}});
+      case kind::plain_body: return team.for_each(made.count, plain_body{program, made.first});
+      case kind::kernel:
+        return team.launch(kernel, cdp::cover(made.count, 48), made.first, made.count);
+      case kind::blocks: return team.for_each_block<64>(made.count, block_body{made.first});
+      case kind::copy: return team.stage(out, in, made.count * sizeof(cell));
+      case kind::fill: return team.fill(out, own, made.count);
+      default: *out = own + team.sum(made.count, [in](std::size_t i) { return in[i]; });
+    }
+  }
+};
+
 void require_as_modelled(cdp::executor& gpu, const model& expected) {
   std::vector<cell> given(expected.cells.size());
   std::copy_n(expected.cells.begin(), model::given_cells, given.begin());
@@ -124,7 +160,10 @@ void require_as_modelled(cdp::executor& gpu, const model& expected) {
   const device_array<call> calls(expected.calls);
 
   const auto request = gpu.with_input(tables{tasks.data(), calls.data(), cells.data()});
-  if (expected.root.count % 3 == 0) {
+  const device_array<team_call> team_calls(expected.team_calls);
+  if (!expected.team_calls.empty()) {
+    request.run_program(team_program{team_calls.data(), expected.team_calls.size()});
+  } else if (expected.root.count % 3 == 0) {
     request.run(all_in_turn{expected.root});
   } else {
     request.run(expected.root.count, body<0>{expected.root.first, {}});
@@ -158,6 +197,24 @@ TEST_CASE_METHOD(in_both_modes, "random programs behave as the sequential progra
   CHECK(seen.kernel_copies > 0);
 }
 
+TEST_CASE_METHOD(in_both_modes, "random programs of a team behave as the sequential program") {
+  start_children(true);
+  for (std::uint64_t seed = 0; seed < sized(100, 2, 6); ++seed) {
+    CAPTURE(strict, seed);
+    require_as_modelled(gpu, model(seed, program_shape{25, true}, sized(300000, 2048)));
+  }
+}
+
+TEST_CASE_METHOD(with_gpu, "a team needs no child for loops, copies and fills") {
+  start_children(false);
+  ration_blocks(GENERATE(1, 3), 1);
+  for (std::uint64_t seed = 0; seed < sized(20, 2, 5); ++seed) {
+    CAPTURE(seed);
+    require_as_modelled(gpu, model(seed, program_shape{25, false}, 8192));
+    if (is_simulated) CHECK(gpu.statistics().launches == 0);
+  }
+}
+
 // For `toolchain/run soak`.
 TEST_CASE_METHOD(with_gpu, "a billion random tasks behave as the sequential program", "[.soak]") {
   constexpr count_t least_tasks = 1000000000;
@@ -169,7 +226,9 @@ TEST_CASE_METHOD(with_gpu, "a billion random tasks behave as the sequential prog
   while (seen.items < least_tasks) {
     while (coming.size() <= std::thread::hardware_concurrency()) {
       coming.push_back(std::async(std::launch::async, [seed = next_seed++] {
-        return model(seed, 200, seed % 8 == 0 ? ~0U : 300000);
+        const unsigned widest = seed % 8 == 0 ? ~0U : 300000;
+        return seed % 3 == 0 ? model(seed, program_shape{50, true}, widest)
+                             : model(seed, 200, widest);
       }));
     }
     const std::uint64_t seed = first_seed + programs++;

@@ -52,6 +52,17 @@ __host__ __device__ inline cell value_of(unsigned number, const task& self, cons
   return support::random_bits(cells[self.reads[0]] + 3 * cells[self.reads[1]], number);
 }
 
+/// A call of a program, and the cell that stands in for its caller's.
+struct team_call {
+  call made;
+  unsigned own;
+};
+
+struct program_shape {
+  unsigned calls;
+  bool needs_children;
+};
+
 class model {
  public:
   static constexpr unsigned given_cells = 20000;
@@ -60,20 +71,37 @@ class model {
   std::vector<task> tasks;
   std::vector<call> calls;
   call root{};
+  std::vector<team_call> team_calls;  // In place of the root.
   unsigned waves = 0;
 
   /// Calls have up to about `widest` items.
-  model(std::uint64_t seed, unsigned most_waves, unsigned widest)
-      : seed_(seed), most_waves_(most_waves), widest_(widest) {
-    add_cells(given_cells);
-    for (cell& value : cells) value = next();
-    promised_.push_back({0, given_cells});
+  model(std::uint64_t seed, unsigned most_waves, unsigned widest) : model(seed, widest) {
+    most_waves_ = most_waves;
     root = {kind::first_body, false, given_cells, 1 + below(70), 0};
     add_cells(root.count);
     run({root}, 0);
   }
 
+  /// Each call of a program is promised all that came before.
+  model(std::uint64_t seed, program_shape shape, unsigned widest) : model(seed, widest) {
+    needs_children_ = shape.needs_children;
+    while (team_calls.size() < shape.calls) {
+      most_waves_ = waves + (below(2) == 0 ? 0 : below(12));
+      const unsigned own = any_promised_cell();
+      const kind what = below(3) == 0 ? kind::first_body : static_cast<kind>(below(10));
+      team_calls.push_back({make_call(what, {{}, 0, 0}, own), own});
+      run({team_calls.back().made}, 0);
+      promise_all();
+    }
+  }
+
  private:
+  model(std::uint64_t seed, unsigned widest) : seed_(seed), widest_(widest) {
+    add_cells(given_cells);
+    for (cell& value : cells) value = next();
+    promised_.push_back({0, given_cells});
+  }
+
   struct range {
     unsigned first;
     unsigned count;
@@ -143,6 +171,9 @@ class model {
 
   /// What may run at once is promised only what its caller was, and the caller's own cell.
   call make_call(kind what, const mood& now, unsigned caller) {
+    if (!needs_children_ && (what == kind::blocks || what == kind::kernel))
+      what = kind::second_body;
+    if (!needs_children_ && what == kind::plain_kernel) what = kind::plain_body;
     const bool forks = what == kind::steps || what >= kind::copy;
     call made{what, !forks && below(100) < now.join_percent, 0, any_count(now.calls), caller};
     if (what == kind::steps) made.count = sequence_steps;
@@ -214,6 +245,11 @@ class model {
     }
   }
 
+  void promise_all() {
+    promised_.insert(promised_.end(), for_continuations_.begin(), for_continuations_.end());
+    for_continuations_.clear();
+  }
+
   /// `waiting` waves of continuations wait for this one.
   void run(std::vector<call> wave, unsigned waiting) {
     while (!wave.empty()) {
@@ -227,16 +263,14 @@ class model {
 
       run(std::move(made.forked), waiting + (made.joined.empty() ? 0 : 1));
       wave = std::move(made.joined);
-      if (!wave.empty()) {
-        promised_.insert(promised_.end(), for_continuations_.begin(), for_continuations_.end());
-        for_continuations_.clear();
-      }
+      if (!wave.empty()) promise_all();
     }
   }
 
   std::uint64_t seed_;
   std::uint64_t drawn_ = 0;
-  unsigned most_waves_;
+  unsigned most_waves_ = 0;
+  bool needs_children_ = true;
   unsigned widest_;
   std::vector<range> promised_;
   std::vector<range> for_continuations_;

@@ -160,9 +160,11 @@ cudaError_t cudaMemcpyFromSymbol(void* to, T& symbol, std::size_t bytes) {
 #define __CUDACC__
 #define __CUDACC_RDC__
 #define __CUDA_ARCH__ 900
+#include <cdp/detail/program/program_kernel.cuh>
 #include <cdp/detail/scheduler/crew.cuh>
 #include <cdp/detail/scheduler/root.cuh>
 #include <cdp/device.cuh>
+#include <cdp/synchronize.cuh>
 #undef __CUDA_ARCH__
 #undef __CUDACC__
 

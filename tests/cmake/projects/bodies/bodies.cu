@@ -88,6 +88,18 @@ __global__ void bad_copies(cdp::context ctx, int* to, const int* from) {
   bad_results(ctx);
 }
 
+__device__ void bad_calls(cdp::team team, large<1> body, int* number) {
+  const auto first = [](auto a, auto /*b*/) { return a; };
+  const cdp::scratch_buffer<int> held = team.scratch<int>(1);
+  team.for_each(1, [held](std::size_t i) { held[i] = 0; });
+  team.for_each(body);
+  team.reduce(1, body, first, 0, number);
+}
+
+struct not_trivial_program : not_trivial {
+  __device__ void operator()(cdp::team /*team*/) const {}
+};
+
 __global__ void root(cdp::context /*ctx*/, int* /*numbers*/) {}
 
 void bad_runs(cdp::executor& gpu, cdp::executor_options& options) {
@@ -97,6 +109,9 @@ void bad_runs(cdp::executor& gpu, cdp::executor_options& options) {
   gpu.run_kernel(root, {1, 1}, std::vector<int>(1));
   gpu.run(large<1>{}, 1, 1);
   gpu.run_kernel(child<int>, {1, 1}, 1);
+  gpu.run_program(not_trivial_program{});
+  gpu.run_program(step{});
+  gpu.run_program(1, step{});
   options.workspace = thrust::device_vector<char>(1);
 }
 

@@ -62,6 +62,31 @@ bool greedy_bodies_work(cdp::executor& gpu) {
   return std::count(counts.data(), counts.data() + width, 2) == width && counts[width] == 256;
 }
 
+/// Its crew has every register, so its workers must leave before a child can start, and come back.
+struct greedy_program {
+  greedy_bodies bodies;
+  __device__ void operator()(cdp::team team) const {
+    for (int turn = 0; turn < 3; ++turn) {
+      team.for_each(width, many_registers{bodies.counts, bodies.zeros});
+      team.for_each(width, much_shared{bodies.counts});
+      team.run(bodies);
+      const auto found = team.sum(5000000, [](std::size_t i) { return i % 1000000 == 0; });
+      bodies.counts[width] += found;
+    }
+  }
+};
+
+bool greedy_program_works(cdp::executor& gpu) {
+  cdp::pinned_buffer<unsigned> counts(width + 1);
+  cdp::device_buffer<unsigned> zeros(width);
+  std::fill(counts.begin(), counts.end(), 0);
+  cdp::check(cudaMemset(zeros.data(), 0, zeros.size_bytes()));
+  gpu.run_program(greedy_program{{counts.data(), zeros.data()}});
+  gpu.wait();
+  return std::count(counts.data(), counts.data() + width, 3 * 4) == width &&
+         counts[width] == 3 * (256 + 5);
+}
+
 constexpr unsigned most_threads = 1024;
 
 /// Its kernels may have only 64 registers, which is fewer than what they queue needs.
@@ -126,6 +151,7 @@ int main() try {
     if (!holds) std::printf("Failure %d: %s.\n", ++failures, what);
   };
   require(greedy_bodies_work(gpu), "greedy bodies");
+  require(greedy_program_works(gpu), "greedy bodies in a program");
   require(bounded_callers_work(gpu), "greedy bodies from kernels with launch bounds");
 #if !defined(__CUDACC_DEBUG__)
   cudaFuncAttributes crew{};

@@ -1,6 +1,7 @@
 #include <cooperative_groups.h>
 
 #include <cdp/cdp.cuh>
+#include <cdp/synchronize.cuh>
 
 struct plain {
   int* words;
@@ -48,9 +49,31 @@ __global__ void every_verb(cdp::context ctx, int* words, std::size_t count) {
   cdp::copy_now(cooperative_groups::this_thread_block(), words, words + count, count);
 }
 
+struct every_call {
+  int* words;
+  std::size_t count;
+
+  __device__ void operator()(cdp::team team) const {
+    const cdp::scratch_buffer<int> held = team.scratch<int>(count);
+    team.for_each(team.sum(count, term{}), nested{});
+    team.for_each_block<32>(team.reduce(count, term{}, term{}, 0), plain{words});
+    team.run(step{});
+    team.run_cub(raw_call{});
+    team.launch(every_verb, {1, 1}, words, count);
+    team.stage(team.allocate<int>(count), words, count);
+    team.stage_2d(held.data(), count, words, count, count, count);
+    team.fill(words, 1, count);
+    team.fill_2d(words, count, 1, count, count);
+    team.fail(team.input<int>());
+  }
+};
+
+__global__ void waits() { cdp::synchronize(); }
+
 void every_root(cdp::executor& gpu, int* words) {
   gpu.with_input(1).run(step{});
   gpu.run(1, nested{});
+  gpu.run_program(every_call{words, 1});
   gpu.run_blocks<32>(1, plain{words});
   gpu.run_kernel(every_verb, {1, 1}, words, 1);
 }

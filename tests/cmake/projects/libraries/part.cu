@@ -8,6 +8,16 @@ struct shared_body {
   }
 };
 
+/// It takes away what it adds, through a child and through the crew.
+struct shared_program {
+  int* sum;
+  __device__ void operator()(cdp::team team) const {
+    team.for_each_block<32>(1, [total = sum](std::size_t) { atomicAdd(total, 1000); });
+    const int ones = team.sum(32000, [](std::size_t) { return 1; });
+    *sum -= ones;
+  }
+};
+
 namespace {
 
 __global__ void add_up(cdp::context ctx, int* sum) {
@@ -20,5 +30,8 @@ void PART(int* sum) {
   cdp::executor gpu;
   gpu.with_input(NUMBER).run_kernel(add_up, {1, 1}, sum);
   gpu.run(shared_body{sum});
+#if NUMBER != 4  // For the time to compile.
+  gpu.run_program(shared_program{sum});
+#endif
   gpu.wait();
 }

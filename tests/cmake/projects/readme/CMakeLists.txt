@@ -3,13 +3,22 @@ project(readme LANGUAGES CXX CUDA)
 add_subdirectory("${CDPKIT}" cdpkit)
 
 file(READ "${CDPKIT}/README.md" readme)
-string(REGEX MATCH "```cpp\n([^`]+)```" block "${readme}")
+string(REGEX MATCH "```cpp\n([^`]+)```.*```cpp\n([^`]+)```" blocks "${readme}")
+set(code "${CMAKE_MATCH_1}${CMAKE_MATCH_2}")
+string(REPLACE "int main() {" "int first_example() {" code "${code}")
 string(
-  REPLACE
-  "int main() {"
-  "int main() { if (cdp::why_no_gpu()) return 77;"
-  code
-  "${CMAKE_MATCH_1}"
+  APPEND code
+  [[
+int main() {
+  if (cdp::why_no_gpu()) return 77;
+  thrust::device_vector<float> source(1000, 21), staged(1000);
+  thrust::device_vector<int> count(1, 600);
+  cdp::executor gpu;
+  gpu.run_kernel(parent, {1, 1}, staged, source, count);
+  gpu.wait();
+  return staged[599] == 42 && staged[600] == 0 ? first_example() : 1;
+}
+]]
 )
 file(WRITE "${CMAKE_BINARY_DIR}/app.cu" "${code}")
 

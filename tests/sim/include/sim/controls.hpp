@@ -17,6 +17,9 @@ void allow_races();
 /// `delay` turns of the others.
 void ration_blocks(std::size_t most_resident, unsigned delay);
 
+/// Whether children start while their parents live. If so, at least two blocks are resident.
+void start_children(bool beside_parents);
+
 /// Also withdraws the requests above.
 void start_from_seed(std::uint64_t seed);
 

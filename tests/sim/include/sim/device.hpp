@@ -60,6 +60,7 @@ std::uint64_t clock_ns();
 
 enum class space : std::uint8_t { global, local, shared, constant };
 space space_of(const void* address);
+bool is_on_fiber_stack(const void* address);
 void* dynamic_shared();
 
 /// As on sm_90, parameters start this far past a boundary of 128 bytes.

@@ -204,6 +204,24 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
     case cause::captured_local: return explain_capture(found, "on a thread's stack");
     case cause::captured_shared: return explain_capture(found, "in shared memory");
     case cause::captured_parameter: return explain_capture(found, "in a kernel's parameter");
+    case cause::captured_by_reference:
+      return {error_kind::bad_pointer,
+              "the body holds, at byte " + value +
+                  ", the address of one of the program's locals, which no other thread can reach. "
+                  "Capture values with [=], not [&] or `this`, and get results from team.sum, "
+                  "team.reduce or global memory."};
+    case cause::child_overdue:
+      return {error_kind::deadline_missed,
+              "its child grids had not ended after " + std::to_string(found.limit / 1'000'000) +
+                  " ms. If they need longer, raise executor_options::child_deadline. If not, they "
+                  "cannot start while the program lives: start this work from a continuation of "
+                  "executor::run."};
+    case cause::stack_too_small:
+      return {error_kind::limit_exceeded,
+              "the program has recursed too deeply: this call needs " + value +
+                  " bytes of stack, and a thread has " + limit +
+                  ". Check that the recursion ends, or first call "
+                  "cudaDeviceSetLimit(cudaLimitStackSize, bytes) with more."};
     case cause::stream_failed:
       return {error_kind::cuda,
               "its function ended with " + status_text(status()) + ". " +

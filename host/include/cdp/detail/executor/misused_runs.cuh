@@ -40,6 +40,13 @@ struct of_runs {
     no_block_size<Never>();
   }
 
+  template <int Never = 0>
+  void run_program(anything, anything = {}, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: run_program takes one function of a cdp::team, on an executor that is "
+                  "not const; capture what else it needs, and give counts to team.for_each.");
+  }
+
   template <class Body, class... Arguments, if_class<Body> Never = 0>
   void run_kernel(const Body&, anything, Arguments&&...) const {
     body_for_kernel<Never>();

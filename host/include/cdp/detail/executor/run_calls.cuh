@@ -17,9 +17,11 @@ struct run_target {
   cudaStream_t stream;
   run_state* state;
   run_mode mode;
+  unsigned crew_blocks;
   u64 seed;
   bool is_traced;
   const unsigned* cancel;  // As in `held_fork`.
+  u64 child_deadline_ns;
 };
 
 struct root_call {
@@ -50,7 +52,12 @@ CDP_DETAIL_DECLARED cudaError_t begin_run(run_channel& channel, cudaStream_t str
 CDP_DETAIL_DECLARED cudaError_t begin_trace(run_channel& channel, cudaStream_t stream,
                                             const root_call& root);
 
-/// Launches the crew. `status` is that of the run's launches so far.
+/// Lets a program's kernel have its shared memory, and finds the stack that its threads will have.
+CDP_DETAIL_DECLARED cudaError_t prepare_program(run_channel& channel, const void* kernel,
+                                                unsigned shared_bytes, unsigned& stack_bytes);
+
+/// Launches the crew, unless the root was a program, which brings its own. `status` is that of the
+/// run's launches so far.
 CDP_DETAIL_DECLARED void end_run(run_channel& channel, cudaStream_t stream, cudaError_t status,
                                  verb called, source_location where);
 

@@ -101,9 +101,12 @@ class run_channel {
   /// Of the run that has begun.
   [[nodiscard]] bool is_capturing() const { return is_capturing_; }
 
-  /// Each target or source file has a crew of its own. Whether the last run had another than
-  /// `kernel`.
-  bool is_new_crew(const void* kernel) { return std::exchange(crew_, kernel) != kernel; }
+  /// Each program, and each target or source file, has a crew of its own. Whether `kernel` is
+  /// neither of the last two.
+  bool is_new_crew(const void* kernel) {
+    if (kernel == crews_[0]) return false;
+    return std::exchange(crews_[1], std::exchange(crews_[0], kernel)) != kernel;
+  }
 
   /// Makes `stream` ready for a run's first kernel, and says whether that must be
   /// `reset_workspace`. `end_run` must follow, even if a launch fails.
@@ -285,7 +288,7 @@ class run_channel {
   std::unique_ptr<cancel_signal> cancel_;
   capture_watch capture_;
   cudaStream_t stream_ = nullptr;
-  const void* crew_ = nullptr;
+  const void* crews_[2] = {};
   bool must_reset_ = false;
   bool is_capturing_ = false;
   bool is_synchronous_ = false;

@@ -12,14 +12,27 @@ static_assert(batch_slots < executor_pool_slots);
 
 CDP_DETAIL_DEFINED run_target open_channel(const executor_options& options, source_location where) {
   const profiler_range range("cdp::executor");
+  const double deadline_ns = options.child_deadline.count() * 1e9;
+  if (!(deadline_ns > 0)) {
+    throw_bad_option(
+        where,
+        "was given a deadline that is not above zero. Set executor_options::child_deadline to the "
+        "longest that a program's child may take.");
+  }
   auto* channel = new run_channel(options, where);
   const workspace_layout& layout = channel->layout();
   const bool is_traced = layout.trace != nullptr;
   const bool root_may_launch = !is_traced && !layout.mode.strict && layout.max_waves != 0;
-  return {channel,           channel->device(),
-          channel->stream(), channel->state(),
-          layout.mode,       layout.seed,
-          is_traced,         root_may_launch ? &layout.host->cancelled : nullptr};
+  return {channel,
+          channel->device(),
+          channel->stream(),
+          channel->state(),
+          layout.mode,
+          crew_blocks(layout),
+          layout.seed,
+          is_traced,
+          root_may_launch ? &layout.host->cancelled : nullptr,
+          static_cast<u64>(min_of(deadline_ns, 1e18))};
 }
 
 CDP_DETAIL_DEFINED void close_channel(run_channel* channel) noexcept { delete channel; }
@@ -44,6 +57,28 @@ CDP_DETAIL_DEFINED void refuse_run(problem found, verb called, source_location w
   throw to_error(found, called, where);
 }
 
+template <class = void>
+static void prepare_crew(run_channel& channel, const void* kernel, unsigned bytes) {
+  // A body's static shared memory may take a crew past 48 KiB. A failure recurs at its launch.
+  if (channel.is_new_crew(kernel)) {
+    ignore(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                static_cast<int>(bytes)));
+  }
+}
+
+CDP_DETAIL_DEFINED cudaError_t prepare_program(run_channel& channel, const void* kernel,
+                                               unsigned shared_bytes, unsigned& stack_bytes) {
+  prepare_crew(channel, kernel, shared_bytes);
+  // CUDA raises the limit to what the linker found that a kernel needs.
+  cudaFuncAttributes needs{};
+  std::size_t limit = 0;
+  cudaError_t status = cudaFuncGetAttributes(&needs, kernel);
+  if (status == cudaSuccess) status = cudaDeviceGetLimit(&limit, cudaLimitStackSize);
+  stack_bytes = static_cast<unsigned>(max_of(limit, needs.localSizeBytes));
+  ignore(status);
+  return status;
+}
+
 CDP_DETAIL_DEFINED cudaError_t begin_run(run_channel& channel, cudaStream_t stream,
                                          source_location where) {
   const workspace_layout& layout = channel.layout();
@@ -52,12 +87,8 @@ CDP_DETAIL_DEFINED cudaError_t begin_run(run_channel& channel, cudaStream_t stre
     status = launch_from_host(reset_workspace<>, {1, reset_threads}, stream, channel.state(),
                               layout, cleared_bytes(layout), channel.is_capturing());
   }
-  // A body's static shared memory may take the crew past 48 KiB. A failure recurs at its launch.
-  const void* crew = kernel_address(&run_crew<>);
-  if (status == cudaSuccess && channel.is_new_crew(crew)) {
-    ignore(cudaFuncSetAttribute(crew, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                sizeof(scheduler_pass)));
-  }
+  if (status == cudaSuccess)
+    prepare_crew(channel, kernel_address(&run_crew<>), sizeof(scheduler_pass));
   if (status != cudaSuccess || !layout.mode.strict) return status;
   return launch_from_host(poison_allocations<>, {layout.multiprocessors, reset_threads}, stream,
                           channel.state());
@@ -80,7 +111,7 @@ CDP_DETAIL_DEFINED cudaError_t begin_trace(run_channel& channel, cudaStream_t st
 
 CDP_DETAIL_DEFINED void end_run(run_channel& channel, cudaStream_t stream, cudaError_t status,
                                 verb called, source_location where) {
-  if (status == cudaSuccess) {
+  if (status == cudaSuccess && called != verb::run_program) {
     const shape crew{crew_blocks(channel.layout()), crew_threads, sizeof(scheduler_pass)};
     status = launch_from_host(run_crew<>, crew, stream, channel.state());
   }

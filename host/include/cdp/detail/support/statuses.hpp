@@ -55,7 +55,7 @@ CDP_DETAIL_COLD inline std::string remedy_for(cudaError_t status, const std::str
     case cudaErrorCdpVersionMismatch:
       return "Some code is built for the old dynamic parallelism (CDP1), which cannot be mixed "
              "with the new, or run on sm_90 and later. Build it without "
-             "CUDA_FORCE_CDP1_IF_SUPPORTED.";
+             "CUDA_FORCE_CDP1_IF_SUPPORTED, and wait with cdp::synchronize().";
     case cudaErrorStreamCaptureUnsupported:
     case cudaErrorStreamCaptureImplicit:
     case cudaErrorCapturedEvent:

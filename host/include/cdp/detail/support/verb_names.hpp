@@ -27,6 +27,10 @@ inline const char* name_of(verb called) {
     case verb::allocate: return "allocate";
     case verb::scratch: return "scratch";
     case verb::fail: return "fail";
+    case verb::run_program: return "run_program";
+    case verb::for_each: return "for_each";
+    case verb::for_each_block: return "for_each_block";
+    case verb::sum: return "sum";
   }
   return "a verb";
 }

@@ -78,6 +78,7 @@ class trace_decoder {
     result_.scheduling.push_back({start, (std::max)(start, time_of(record.end))});
     end_children_at(start);
     result_.waves.back().warp_copies += record.items - std::exchange(warp_copies_, record.items);
+    if (record.joins) last_depth_ = depth_at_base_[0] = 0;
   }
 
   void end_children_at(u64 time) {
@@ -112,9 +113,9 @@ class trace_decoder {
       warp_copies_ = 0;
     } else {
       wave.run = result_.waves.back().run;
-      wave.depth = record.joins ? depth_at_base_[record.base] : result_.waves.back().depth + 1;
+      wave.depth = record.joins ? depth_at_base_[record.base] : last_depth_ + 1;
     }
-    depth_at_base_[record.base] = wave.depth;
+    last_depth_ = depth_at_base_[record.base] = wave.depth;
     result_.waves.push_back(std::move(wave));
   }
 
@@ -149,6 +150,7 @@ class trace_decoder {
 
   trace result_;
   u64 last_wave_ = 0;
+  u64 last_depth_ = 0;
   u64 origin_ = 0;
   u64 earliest_start_ = 0;
   u64 warp_copies_ = 0;

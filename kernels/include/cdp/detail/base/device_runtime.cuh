@@ -6,6 +6,11 @@
 
 namespace cdp::detail {
 
+/// Whether work in `stream` can be followed by more that runs while the calling grid lives.
+__device__ __forceinline__ bool is_ordered(cudaStream_t stream) {
+  return stream != cudaStreamFireAndForget && stream != cudaStreamTailLaunch;
+}
+
 /// A child grid that is about to be launched.
 struct child_grid {
   const void* kernel;
@@ -16,6 +21,10 @@ struct child_grid {
 
 /// Takes this thread's last error, as of a `<<<>>>`.
 __device__ __forceinline__ cudaError_t take_last_error() { return cudaGetLastError(); }
+
+__device__ __forceinline__ const char* error_name(cudaError_t status) {
+  return cudaGetErrorName(status);
+}
 
 #if defined(__CUDA_ARCH__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 4
 /// Nothing calls this, and the linker drops it. But nvlink may crash if its first object takes a

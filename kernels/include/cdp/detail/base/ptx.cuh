@@ -147,6 +147,24 @@ __device__ __forceinline__ const void* as_address(u64 word) {
   return pointer;
 }
 
+/// Whether `word` is the address of some thread's local. Stacks grow down from the end of the local
+/// window, and the rest of it is left out, so that two numbers are unlikely to spell such an
+/// address.
+__device__ __forceinline__ bool is_on_stack(u64 word) {
+  constexpr unsigned window_bytes = 16U << 20;
+  constexpr unsigned largest_stack = 512U << 10;
+  const void* pointer = as_address(word);
+  return __isLocal(pointer) != 0 &&
+         __cvta_generic_to_local(pointer) >= window_bytes - largest_stack;
+}
+
+/// It falls as calls nest.
+__device__ __forceinline__ unsigned stack_pointer() {
+  u64 address = 0;
+  asm volatile("stacksave.u64 %0;" : "=l"(address));
+  return static_cast<unsigned>(address);
+}
+
 /// Two neighbouring integers can spell an address in the shared window, so only the part counts
 /// that this block has, after what CUDA reserves.
 __device__ __forceinline__ bool is_in_own_shared(const void* pointer) {

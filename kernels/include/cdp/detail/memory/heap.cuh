@@ -64,19 +64,35 @@ __device__ __forceinline__ unsigned claim_scratch(run_state* run, u64 cells) {
   return claim_cells<true>(run, cells);
 }
 
+template <class T>
+__device__ constexpr void check_workspace_alignment() {
+  static_assert(alignof(T) <= cell_bytes,
+                "cdpkit: workspace memory is aligned to at most 256 bytes; align the type less.");
+}
+
+/// For any workspace. A count is clamped to this, so that its bytes cannot wrap.
+template <class T>
+constexpr u64 too_many = (u64{1} << 44) / sizeof(T);
+
+/// Why there is no room for `count` of `T`.
+template <class T>
+__device__ __forceinline__ problem lack_of(const run_state* run, u64 count) {
+  return count >= too_many<T>
+             ? problem{cause::too_many_elements, count, sizeof(T)}
+             : problem{cause::workspace_full, run->schedule.stack_size, count * sizeof(T)};
+}
+
 /// Room for `count` of `T`, with one claim for the lanes that arrive together. Null if none.
 template <class T, bool Scratch>
 __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, const origin& from) {
-  static_assert(alignof(T) <= cell_bytes,
-                "cdpkit: workspace memory is aligned to at most 256 bytes; align the type less.");
+  check_workspace_alignment<T>();
   constexpr u64 alignment = alignof(T) < 16 ? 16 : alignof(T);
-  constexpr u64 too_many = (u64{1} << 44) / sizeof(T);
   run_state* run = site.run;
   // Only the scheduler can note when it is to be released.
   if (Scratch) call_scheduler(site);
 
   const lane_group group = lane_group::arrived();
-  const u64 bytes = round_up(min_of(count, too_many) * sizeof(T), alignment);
+  const u64 bytes = round_up(min_of(count, too_many<T>) * sizeof(T), alignment);
   const u64 through = group.inclusive_sum(bytes);
   const auto cell = group.ask_last<unsigned>([&] {
     const u64 cells = round_up(through, cell_bytes) / cell_bytes;
@@ -84,10 +100,7 @@ __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, cons
     return Scratch ? claim_scratch(run, cells) : claim_cells<false>(run, cells);
   });
   if (cell != no_cell) return reinterpret_cast<T*>(cell_address(run, cell) + (through - bytes));
-  raise(site, from,
-        count >= too_many
-            ? problem{cause::too_many_elements, count, sizeof(T)}
-            : problem{cause::workspace_full, run->schedule.stack_size, count * sizeof(T)});
+  raise(site, from, lack_of<T>(run, count));
   return nullptr;
 }
 

@@ -88,7 +88,7 @@ struct scratch_outlook {
 __device__ inline scratch_outlook release_scratch(run_state* run, scratch_range* list,
                                                   schedule_state& state, int base) {
   unsigned kept = 0;
-  unsigned top = 0;
+  unsigned top = state.kept_scratch;
   unsigned gap_begin = 0;
   unsigned gap_end = 0;
   scratch_outlook outlook{false, 0};

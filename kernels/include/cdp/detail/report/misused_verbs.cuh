@@ -1,4 +1,4 @@
-// Overloads of cdp::context's verbs for the likely wrong calls. Each says what to write.
+// Overloads of a context's and a team's verbs for the likely wrong calls. Each says what to write.
 #pragma once
 
 #include <cdp/detail/report/misuse.hpp>
@@ -163,6 +163,39 @@ struct of_verbs {
         Never != 0,
         "cdpkit: input takes the type that was given to with_input, as in input<settings>().");
     return nullptr;
+  }
+};
+
+/// The same for cdp::team, which shares some of the above.
+struct of_team : of_verbs {
+  template <class Count, class... Rest, if_grid<Count> Never = 0>
+  __device__ void for_each(const Count&, const Rest&...) const {
+    grid_for_count<Never>();
+  }
+  template <int Never = 0>
+  __device__ void for_each(anything, anything = {}, anything = {}, anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: for_each takes a count and then a body, as in for_each(count, body); "
+                  "for one step, use run.");
+  }
+
+  template <auto Threads, class Count, class... Rest, if_grid<Count> Never = 0>
+  __device__ void for_each_block(const Count&, const Rest&...) const {
+    grid_for_count<Never>();
+  }
+  template <class = void, int Never = 0>
+  __device__ void for_each_block(anything, anything = {}, anything = {}, anything = {},
+                                 anything = {}) const {
+    no_block_size<Never>();
+  }
+
+  template <int Never = 0>
+  __device__ auto reduce(anything, anything = {}, anything = {}, anything = {}, anything = {},
+                         anything = {}) const {
+    static_assert(Never != 0,
+                  "cdpkit: a team's reduce takes (count, map, op, init), and returns the result; "
+                  "to add up, use sum(count, map).");
+    return 0;
   }
 };
 // NOLINTEND(modernize-use-nodiscard)

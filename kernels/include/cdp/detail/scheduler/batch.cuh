@@ -24,14 +24,15 @@ static __device__ __forceinline__ bool issue_child(scheduler_pass& pass,
   traced_child traced{nullptr, false};
   if (pass.layout.trace != nullptr) traced = trace_launch(pass, request);
   const bool reports = pass.signal == end_signal::marker;
-  // With no ordered stream to be had, the trace loses an end, and the run loses nothing.
   cudaStream_t stream = pass.stream;
-  const bool is_followed =
-      reports ||
-      (traced.needs_marker && (stream != cudaStreamFireAndForget || try_to_create(stream)));
+  const bool is_followed = reports || traced.needs_marker;
+  const bool needs_stream = is_followed && stream == cudaStreamFireAndForget;
+  // With none to be had, the child takes its turn in the NULL stream.
+  if (needs_stream && !try_to_create(stream)) stream = nullptr;
   const bool is_issued = issue(request, stream, traced.record, [&](unsigned blocks) {
-    atomicAdd(&pass.reports_due, reports ? 1 : blocks);
+    if (!reports) atomicAdd(&pass.reports_due, blocks);
   });
+  if (reports) atomicAdd(&pass.reports_due, 1U);
   // If the marker cannot start, the deadline passes.
   if (is_issued && is_followed) {
     launch_grid({kernel_address(&mark_end<>), 1, 1, 0}, stream, [&](void* buffer) {
@@ -39,7 +40,7 @@ static __device__ __forceinline__ bool issue_child(scheduler_pass& pass,
       static_cast<void**>(buffer)[1] = reports ? request.run : nullptr;
     });
   }
-  if (stream != pass.stream) destroy_stream(stream);
+  if (needs_stream && stream != nullptr) destroy_stream(stream);
   return is_issued;
 }
 

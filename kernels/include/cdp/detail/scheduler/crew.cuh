@@ -28,6 +28,7 @@ __device__ __forceinline__ void take_over(run_state* run, scheduler_pass& pass) 
     pass.faulted = faulted;
     pass.turn_items = pass.slots_used = pass.chained = 0;
     pass.has_worked = pass.has_order = pass.is_dismissed = pass.cancelled = false;
+    pass.runs_program = false;
     memset(&pass.settings, 0, sizeof pass.settings);
     pass.traced = nullptr;
     pass.desk.totals = &pass.state.totals;
@@ -108,7 +109,7 @@ template <class = void>
 static __device__ __forceinline__ next_step direct(const void* crew, run_state* run,
                                                    scheduler_pass& pass, next_step step) {
   const bool schedules = step == next_step::schedule;
-  if (schedules && schedule(run, pass)) return next_step::run;
+  if (schedules && schedule<true>(run, pass)) return next_step::run;
   const unsigned warp = threadIdx.x / warp_lanes;
   bool faulted = step == next_step::stop || (schedules && pass.faulted);
   const bool has_batch = schedules && !faulted;
@@ -150,10 +151,7 @@ __device__ __forceinline__ bool carry_out(run_state* run, scheduler_pass& pass, 
   if (load_fresh(&desk.is_broken) != 0 || (turns != 0 && !take_turns(run, pass, turns))) {
     return false;
   }
-  if (!leads && threadIdx.x == 0) {
-    arrive(desk, run->crew.reports);
-    desk.needs_scheduler = 0;
-  }
+  if (!leads && threadIdx.x == 0) report_order(run, desk);
   return true;
 }
 

@@ -29,12 +29,18 @@ __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& 
   unsigned slices = wave.slices - first;
   unsigned turns = wave.turns;
   unsigned blocks = min_of(turns != 0 ? turn_blocks : (slices - 1) / crew_warps + 1, gridDim.x);
-  const bool is_posted = blocks > 1;
+  bool is_posted = blocks > 1;
   unsigned post = 0;
   unsigned slices_per_warp = 1;
   if (is_posted) {
-    if (rarely(pass.is_dismissed)) return next_step::leave;
-    const crew_gate gate = announce_post(run, pass);
+    crew_gate gate{crew_gate::dismissed};
+    if (rarely(pass.is_dismissed)) {
+      // Only a program's leader has dismissed its workers, and not worked since it asked for more.
+      if (!pass.runs_program || pass.has_worked) return next_step::leave;
+      is_posted = false;
+    } else {
+      gate = announce_post(run, pass);
+    }
     post = gate.posts() + 1;
     const unsigned present = gate.is_open() ? gate.blocks() : 1;
     if (rarely(!gate.is_open()) && may_hand_over(run, pass)) return next_step::leave;
@@ -88,10 +94,7 @@ __device__ __forceinline__ bool collect_order(run_state* run, scheduler_pass& pa
     bool is_whole = true;
     if (this_lane() == 0) {
       const u64 lesson_ns = least_lesson_ns(desk);  // While there is time.
-      const arrivals seen = await_arrivals(run, run->crew.reports, workers);
-      is_whole = seen.count() == workers;
-      store_fresh(&run->crew.reports.word, 0);
-      if (seen.needs_scheduler()) desk.needs_scheduler = 1;
+      is_whole = collect_reports(run, desk, workers);
       if (rarely(gpu_clock() - pass.leader.wave.start >= lesson_ns)) learn_from_crew(pass);
     }
     full_warp().sync();

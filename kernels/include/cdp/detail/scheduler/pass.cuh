@@ -28,6 +28,7 @@ struct scheduler_pass : handover {
   bool has_worked;
   bool has_order;  // That has not been collected.
   bool is_dismissed;
+  bool runs_program;  // And so cannot hand over.
   unsigned last_turn;
   u64 turn_items;
   unsigned slots_used;  // Of the launch pool.
@@ -62,15 +63,25 @@ struct scheduler_pass : handover {
   }
 };
 
-/// For one thread: counts waves that have been opened, and the items and copies that no
-/// queue will count.
-__device__ __forceinline__ void count_waves(run_state* run, run_totals& totals, unsigned waves,
-                                            bool are_resident, u64 items, unsigned copies) {
+/// For one thread: counts waves, and the items and copies that no queue will count.
+__device__ __forceinline__ void add_waves(run_totals& totals, unsigned waves, bool are_resident,
+                                          u64 items, unsigned copies) {
   totals.waves += waves;
   totals.resident_waves += are_resident ? waves : 0;
   totals.items += items;
   totals.kernel_copies += copies;
-  run->schedule.totals.waves = totals.waves;  // For a fault's report.
+}
+
+/// For a fault's report, while no task runs.
+__device__ __forceinline__ void publish_wave(run_state* run, const run_totals& totals) {
+  run->schedule.totals.waves = totals.waves;
+}
+
+/// Both, for waves that have been opened.
+__device__ __forceinline__ void count_waves(run_state* run, run_totals& totals, unsigned waves,
+                                            bool are_resident, u64 items, unsigned copies) {
+  add_waves(totals, waves, are_resident, items, copies);
+  publish_wave(run, totals);
 }
 
 /// After this long, a pass hands over to another, so that other kernels can have the GPU.

@@ -36,10 +36,15 @@ __device__ __forceinline__ bool enrol(run_state* run, scheduler_pass& pass) {
   return gate.is_open();
 }
 
-/// For the leader's first warp, before `post_order`. Returns the gate as it was.
+/// For one thread of the leader, before each post. Returns the gate as it was.
+__device__ __forceinline__ crew_gate count_post(run_state* run) {
+  return {atomicAdd(&run->crew.gate.word, crew_gate::one_post)};
+}
+
+/// The same for its first warp, with the fence that `post_order` needs.
 __device__ __forceinline__ crew_gate announce_post(run_state* run, scheduler_pass& pass) {
   u64 gate = 0;
-  if (this_lane() == 0) gate = atomicAdd(&run->crew.gate.word, crew_gate::one_post);
+  if (this_lane() == 0) gate = count_post(run).word;
   // The post releases all that the leader's block has written, and all that it has collected.
   fence_release();
   if (this_lane() == 0) pass.last_post = crew_gate{gate}.posts() + 1;
@@ -122,6 +127,12 @@ __device__ __forceinline__ void arrive(crew_desk& desk, arrivals& at) {
   add_release(&at.word, arrivals::one(desk.needs_scheduler != 0).word);
 }
 
+/// For one thread of a worker, after a barrier of its block.
+__device__ __forceinline__ void report_order(run_state* run, crew_desk& desk) {
+  arrive(desk, run->crew.reports);
+  desk.needs_scheduler = 0;
+}
+
 /// For one thread. It returns fewer than `count` only if the crew is broken.
 __device__ __forceinline__ arrivals await_arrivals(run_state* run, const arrivals& at,
                                                    unsigned count) {
@@ -132,6 +143,14 @@ __device__ __forceinline__ arrivals await_arrivals(run_state* run, const arrival
       return seen;
     }
   }
+}
+
+/// For one thread of the leader. False if the crew is broken.
+__device__ __forceinline__ bool collect_reports(run_state* run, crew_desk& desk, unsigned workers) {
+  const arrivals seen = await_arrivals(run, run->crew.reports, workers);
+  store_fresh(&run->crew.reports.word, 0);
+  if (seen.needs_scheduler()) desk.needs_scheduler = 1;
+  return seen.count() == workers;
 }
 
 }  // namespace cdp::detail

@@ -92,6 +92,7 @@ static __global__ void __launch_bounds__(reset_threads)
       run->layout = layout;
       run->layout.parameter_skew =
           parameters_start(static_cast<const void*>(&run)) % max_parameter_alignment;
+      run->layout.stack_top = stack_pointer();
       run->handed.desk.usual_slices = untimed_slices(layout.multiprocessors);
       layout.host->must_clear = 0;
     }

@@ -85,15 +85,21 @@ __device__ inline void open_wave(run_state* run, scheduler_pass& pass) {
 }
 
 /// For one thread. Between two batches of a wave, no new wave begins that could notice a cancel.
-__device__ inline void begin_batch(run_state* run, scheduler_pass& pass) {
+__device__ inline void open_batch(run_state* run, scheduler_pass& pass) {
   pass.faulted = pass.cancelled && pass.state.wave_issued != 0 &&
                  raise_any(run, pass.wave[0].type.first_call, {cause::cancelled});
   pass.batch_begin = pass.state.wave_issued;
+}
+
+/// For one thread.
+__device__ inline void begin_batch(run_state* run, scheduler_pass& pass) {
+  open_batch(run, pass);
   pass.layout.mode.strict ? plan_strict_batch(pass) : plan_batch(pass);
 }
 
 /// Goes on to the next wave or batch, and says whether that starts with jobs for the crew. If not,
-/// and there is no fault, a batch has been planned. It ends with a barrier.
+/// and there is no fault, a batch is due. It ends with a barrier.
+template <bool PlansBatch>
 __device__ inline bool schedule(run_state* run, scheduler_pass& pass) {
   schedule_state& state = pass.state;
   const bool leads = threadIdx.x == 0;
@@ -124,7 +130,7 @@ __device__ inline bool schedule(run_state* run, scheduler_pass& pass) {
   bool has_jobs = false;
   if (leads && !pass.faulted) {
     has_jobs = pass.leader.wave.slices_started != pass.leader.wave.slices;
-    if (!has_jobs) begin_batch(run, pass);
+    if (PlansBatch && !has_jobs) begin_batch(run, pass);
     run->schedule = state;
   }
   // A child sees what its launching thread has seen, and reads the state and the stack's pages.

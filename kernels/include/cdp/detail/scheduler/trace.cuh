@@ -23,6 +23,7 @@ __device__ __noinline__ inline void record_scheduler(run_state* run, scheduler_p
     pass.traced->start = start;
     pass.traced->end = start;
     pass.traced->items = warp_copies;
+    pass.traced->joins = false;
   }
   warp.sync();
 }

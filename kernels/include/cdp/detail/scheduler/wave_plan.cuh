@@ -59,7 +59,7 @@ __device__ inline problem begin_wave(run_state* run, scheduler_pass& pass, bool 
 
 /// Of the launch pool, for each child: its stream, and the kernel that marks its end.
 __device__ inline unsigned marker_slots(const scheduler_pass& pass) {
-  return pass.layout.trace != nullptr ? 2 : 0;
+  return pass.layout.trace != nullptr || pass.runs_program ? 2 : 0;
 }
 
 /// Takes as many more of the wave's launches as fit in the executor's share of the pool.

@@ -88,11 +88,19 @@ struct turn_state {
 /// Room for the tiles' results of the reductions that one wave calls directly.
 constexpr unsigned result_words_per_wave = 512;
 
+/// How a program's leader, which cannot hand over, learns of the grids that it has launched.
+struct program_signals {
+  u64 workers_sent;  // Blocks, since the workspace was cleared,
+  u64 workers_gone;  // as is this.
+  unsigned child_has_started;
+};
+
 struct crew_state {
   alignas(128) crew_gate gate;
   alignas(128) posted_word post[order_words];
   alignas(128) arrivals reports;
   alignas(128) unsigned is_broken;  // A fault has ended a thread, so a report may never come.
+  program_signals program;
   turn_state turns;
   alignas(128) unsigned results[2 * result_words_per_wave];  // Waves take turns with its halves.
 };

@@ -33,11 +33,13 @@ struct alignas(16) known_drain {
 class width_table {
  public:
   /// 0 if it is not known.
-  [[nodiscard]] __device__ __forceinline__ unsigned of(crew_drain drain) const {
+  template <class Drain>
+  [[nodiscard]] __device__ __forceinline__ unsigned of(Drain* drain) const {
     const entry found = entries_[hash(drain) >> shift];
     return found.hash == hash(drain) ? found.slices : 0;
   }
-  __device__ void set(crew_drain drain, unsigned slices) {
+  template <class Drain>
+  __device__ void set(Drain* drain, unsigned slices) {
     entries_[hash(drain) >> shift] = {hash(drain), slices};
   }
 
@@ -48,7 +50,8 @@ class width_table {
   };
   static constexpr unsigned shift = 27;
 
-  __device__ __forceinline__ static unsigned hash(crew_drain drain) {
+  template <class Drain>
+  __device__ __forceinline__ static unsigned hash(Drain* drain) {
     return address_hash(reinterpret_cast<u64>(drain));
   }
 
@@ -87,7 +90,8 @@ struct crew_desk {
   crew_order order;
   direct_calls calls;
 
-  [[nodiscard]] __device__ __forceinline__ unsigned widest(crew_drain drain) const {
+  template <class Drain>
+  [[nodiscard]] __device__ __forceinline__ unsigned widest(Drain* drain) const {
     const unsigned timed = calls.widths.of(drain);
     return timed != 0 ? timed : usual_slices;
   }

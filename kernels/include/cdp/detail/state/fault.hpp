@@ -29,6 +29,10 @@ enum class verb : std::uint8_t {
   allocate,
   scratch,
   fail,
+  run_program,
+  for_each,
+  for_each_block,
+  sum,
 };
 
 /// The call that made a task.
@@ -78,6 +82,9 @@ enum class cause : std::uint8_t {
   captured_local,         // value: the address's offset in the body
   captured_shared,        // value: the same
   captured_parameter,     // value: the same
+  captured_by_reference,  // value: the same
+  child_overdue,          // limit: the deadline, in nanoseconds
+  stack_too_small,        // value, limit: the bytes of a thread's stack that are needed, and set
   stream_failed,          // value: the status
   no_storage_size,        //
   runtime_failed,         // value: the device runtime's status

@@ -24,6 +24,7 @@ struct workspace_layout {
   unsigned multiprocessors;
   run_mode mode;
   std::uint8_t parameter_skew;  // Found on the device; see `write_parameter`.
+  unsigned stack_top;           // So is this: the stack pointer of a kernel with no frame.
   u64 seed;
   u64 max_waves;
   trace_log* trace;  // Null unless runs are traced.

@@ -21,6 +21,7 @@ struct schedule_state {
   unsigned scratch_top;  // When the running wave started: how deep scratch reached,
   unsigned gap_begin;    // and its largest gap.
   unsigned gap_end;
+  unsigned kept_scratch;  // How deep a program's own scratch reaches. No wave releases that.
   run_totals totals;
 };
 
@@ -69,7 +70,7 @@ struct run_state {
   held_queue held;                          // queue/
 };
 
-enum class task_place : std::uint8_t { kernel, crew, root_step };
+enum class task_place : std::uint8_t { kernel, root_step, crew, program };
 
 /// Where a task is running.
 struct task_site {
@@ -79,7 +80,7 @@ struct task_site {
   unsigned turn = 0;    // Waves that the crew has run since the leader last counted.
   void* own = nullptr;  // In the crew, its block's desk. In a root step, a `held_fork`.
 
-  [[nodiscard]] __device__ bool in_crew() const { return place == task_place::crew; }
+  [[nodiscard]] __device__ bool in_crew() const { return place >= task_place::crew; }
   [[nodiscard]] __device__ bool has_desk() const { return place != task_place::kernel; }
 
   /// A root step uses the one that is handed over.

@@ -31,7 +31,7 @@ struct trace_record {
   unsigned base;  // Where its wave starts on the scheduler's stack, from which its depth follows.
   verb called;
   traced_kind kind;
-  bool joins;
+  bool joins;  // For a scheduler: it ends a call of a program.
   bool in_crew = false;
 };
 

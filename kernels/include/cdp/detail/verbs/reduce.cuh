@@ -22,6 +22,27 @@ constexpr u64 usual_most_tiles = 8192;
 // loads.
 constexpr u64 least_direct_tile_items = 512;
 
+template <class T, class Map, class Op>
+__device__ constexpr void check_reduction() {
+#if defined(__CUDA_ARCH__)
+  using work = reduction<Map, Op>;
+  static_assert(
+      std::is_trivially_copyable_v<work> && sizeof(work) <= max_body_bytes,
+      "cdpkit: reduce's map and op must be trivially copyable, capture no cdp::context "
+      "or cdp::team, and hold at most 256 bytes together; pass the rest by pointer or with_input.");
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes,
+                "cdpkit: reduce's result must be trivially copyable and at most 256 bytes; reduce "
+                "each part of a larger one by a call of its own.");
+  static_assert(callable_with<Map, std::size_t> && callable_with<Op, const T&, const T&>,
+                "cdpkit: reduce's map must be callable on a const object as map(i), and its op as "
+                "op(a, b); to give map a run's input, capture its address.");
+  static_assert(!callable_with<Map, std::size_t> ||
+                    !std::is_void_v<typename callable<void, Map, std::size_t>::result>,
+                "cdpkit: reduce's map must return the item's value; for a loop with no result, use "
+                "spawn.");
+#endif
+}
+
 /// Tiles of at least `wanted` items. Their size is a power of two, which spares a division.
 template <class Body>
 __device__ __forceinline__ void cut_into_tiles(Body& body, u64 wanted) {
@@ -74,21 +95,7 @@ template <class T, class Map, class Op>
 __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
                                                const reduction<Map, Op>& work, const T& init,
                                                T* out, const origin& from) {
-#if defined(__CUDA_ARCH__)
-  static_assert(std::is_trivially_copyable_v<reduction<Map, Op>> && sizeof(work) <= max_body_bytes,
-                "cdpkit: reduce's map and op must be trivially copyable, capture no cdp::context, "
-                "and hold at most 256 bytes together; pass the rest by pointer or with_input.");
-  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes,
-                "cdpkit: reduce's result must be trivially copyable and at most 256 bytes; reduce "
-                "each part of a larger one by a call of its own.");
-  static_assert(callable_with<Map, std::size_t> && callable_with<Op, const T&, const T&>,
-                "cdpkit: reduce's map must be callable on a const object as map(i), and its op as "
-                "op(a, b); to give map a run's input, capture its address.");
-  static_assert(!callable_with<Map, std::size_t> ||
-                    !std::is_void_v<typename callable<void, Map, std::size_t>::result>,
-                "cdpkit: reduce's map must return the item's value; for a loop with no result, use "
-                "spawn.");
-#endif
+  check_reduction<T, Map, Op>();
   const bool runs =
       !raise_any(site, from, check_pointer(out, destination_operand, pointer_use::written));
   const bool at_once = runs && may_run_at_once(site);

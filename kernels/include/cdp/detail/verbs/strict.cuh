@@ -1,4 +1,4 @@
-// All that strict mode changes in the verbs.
+// All that strict mode changes in the verbs. A program's own thread gets its search of captures.
 #pragma once
 
 #include <cdp/detail/queue/append.cuh>
@@ -7,7 +7,9 @@
 namespace cdp::detail {
 
 /// Whether a fork may run in its calling warp.
-__device__ __forceinline__ bool may_run_at_once(const task_site& site) { return !site.mode.strict; }
+__device__ __forceinline__ bool may_run_at_once(const task_site& site) {
+  return !site.mode.strict && site.place != task_place::program;
+}
 
 /// Whether `word`, taken as an address, is on a stack, in a parameter or in shared memory.
 __device__ inline cause dead_space(u64 word) {
@@ -31,11 +33,15 @@ __device__ __forceinline__ problem check_captures([[maybe_unused]] const task_si
                                                   [[maybe_unused]] const Body& body) {
   problem found;
   if constexpr (can_search_captures<Body>) {
-    if (!site.mode.strict) return found;
+    if (may_run_at_once(site)) return found;
     const body_words<Body> words = body_words<Body>::of(body);
 #pragma unroll
     for (unsigned i = 0; i < body_words<Body>::count; i += 2) {
-      const cause space = dead_space(words.word[i] | u64{words.word[i + 1]} << 32);
+      const u64 word = words.word[i] | u64{words.word[i + 1]} << 32;
+      cause space = site.mode.strict ? dead_space(word) : cause::none;
+      if (site.place == task_place::program && is_on_stack(word)) {
+        space = cause::captured_by_reference;
+      }
       if (space != cause::none) found = {space, i * sizeof(unsigned)};
     }
   }

@@ -33,9 +33,11 @@ constexpr bool returns_status =
 template <class Function>
 __device__ constexpr void check_storable() {
 #if defined(__CUDA_ARCH__)
-  static_assert(std::is_trivially_copyable_v<Function>,
-                "cdpkit: a body must be trivially copyable and may not capture a cdp::context; "
-                "capture plain values and pointers, and take the context as a parameter.");
+  static_assert(
+      std::is_trivially_copyable_v<Function>,
+      "cdpkit: a body must be trivially copyable and may not capture a cdp::context; "
+      "capture plain values and pointers, and take the context as a parameter. Nor may it capture "
+      "a cdp::team, which only the program may use, or a cdp::scratch_buffer: capture its data().");
   static_assert(sizeof(Function) <= max_body_bytes,
                 "cdpkit: a body may hold at most 256 bytes; pass the rest by pointer or "
                 "ctx.input<T>().");
@@ -47,7 +49,8 @@ __device__ constexpr void check_body() {
   check_storable<Body>();
 #if defined(__CUDA_ARCH__)
   static_assert(takes_context<Body> || callable_with<Body, std::size_t>,
-                "cdpkit: a body must be callable on a const object, as body(i) or body(ctx, i).");
+                "cdpkit: a body must be callable on a const object, as body(i) or body(ctx, i). It "
+                "cannot take a cdp::team.");
 #endif
 }
 

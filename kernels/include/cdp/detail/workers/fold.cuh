@@ -46,6 +46,20 @@ __device__ __forceinline__ T fold(const Map& map, const Op& op, u64 base, unsign
   return total.value;
 }
 
+/// For a whole warp, whose first `count` lanes have a `total`. Lane 0 gets the result.
+template <class T, class Op>
+__device__ __forceinline__ void fold_lanes(body_words<T>& total, const Op& op, unsigned count) {
+  const unsigned lane = this_lane();
+  // `op` has no known identity, so lanes without items stay out of it.
+#pragma unroll
+  for (unsigned reach = warp_lanes / 2; reach != 0; reach /= 2) {
+    const body_words<T> other = shuffle_body(full_warp(), total, lane ^ reach);
+    if (lane < reach && lane + reach < count) {
+      total = body_words<T>::of(op(total.value(), other.value()));
+    }
+  }
+}
+
 /// For a whole warp, with `count` above 0. Every lane gets the result.
 template <class T, bool Long = false, class Map, class Op>
 __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base, unsigned count) {
@@ -55,14 +69,7 @@ __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base
   if (lane < count) {
     total = body_words<T>::of(fold<T, warp_lanes, Long>(map, op, base, lane, count));
   }
-  // `op` has no known identity, so lanes without items stay out of it.
-#pragma unroll
-  for (unsigned reach = warp_lanes / 2; reach != 0; reach /= 2) {
-    const body_words<T> other = shuffle_body(warp, total, lane ^ reach);
-    if (lane < reach && lane + reach < count) {
-      total = body_words<T>::of(op(total.value(), other.value()));
-    }
-  }
+  fold_lanes(total, op, count);
   return shuffle_body(warp, total, 0).value();
 }
 

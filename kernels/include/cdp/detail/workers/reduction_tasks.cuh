@@ -13,6 +13,20 @@ struct reduction {
   Op op;
 };
 
+/// A map over the results of tiles, which other blocks have written.
+template <class T>
+struct read_result {
+  const unsigned* results;
+
+  __device__ __forceinline__ T operator()(std::size_t tile) const {
+    body_words<T> words;
+    for (unsigned w = 0; w < body_words<T>::count; ++w) {
+      words.word[w] = load_fresh(results + tile * body_words<T>::count + w);
+    }
+    return words.value();
+  }
+};
+
 /// A body with 32 items for each tile. All records of its queue have a multiple of 32, so a drain
 /// gives each tile to one whole warp.
 template <class T, class Map, class Op>
@@ -48,7 +62,7 @@ struct tiled_reduction {
       if (tiles > 1 && !publish(tile, total.value, leads)) return;
     }
     if (tiles > 1) {
-      total.value = fold_in_warp<T, true>(read_result{finished + 1}, work.op, 0, tiles);
+      total.value = fold_in_warp<T, true>(read_result<T>{finished + 1}, work.op, 0, tiles);
     }
     if (leads) *out = work.op(init, total.value);
   }
@@ -75,17 +89,6 @@ struct tiled_reduction {
     full_warp().sync();
     return true;
   }
-
-  struct read_result {
-    const unsigned* results;
-    __device__ __forceinline__ T operator()(std::size_t tile) const {
-      body_words<T> words;
-      for (unsigned w = 0; w < result_words; ++w) {
-        words.word[w] = load_fresh(results + tile * result_words + w);
-      }
-      return words.value();
-    }
-  };
 };
 
 struct reduction_kind : usual_kind {

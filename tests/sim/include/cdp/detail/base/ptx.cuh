@@ -73,6 +73,11 @@ inline const void* of_unknown_origin(const void* pointer) { return pointer; }
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
 inline const void* as_address(u64 word) { return reinterpret_cast<const void*>(word); }
 
+inline bool is_on_stack(u64 word) { return sim::is_on_fiber_stack(as_address(word)); }
+
+/// A fiber's frames say nothing of a GPU's.
+inline unsigned stack_pointer() { return 0; }
+
 inline bool is_in_own_shared(const void* pointer) {
   return sim::space_of(pointer) == sim::space::shared;
 }

@@ -1,0 +1,120 @@
+// A team's calls, in the program's own thread.
+#pragma once
+
+#include <cdp/detail/program/serve.cuh>
+#include <cdp/detail/verbs/reduce.cuh>
+
+namespace cdp::detail {
+
+__device__ __forceinline__ task_site site_in(program_pass& pass) {
+  return {run_of(pass), pass.layout.mode, task_place::program, 0, &pass.desk};
+}
+
+/// For the program's thread, and the others of its block.
+__device__ __forceinline__ bool join_call(program_pass& pass) {
+  return serve_call(static_cast<program_pass*>(const_cast<void*>(of_unknown_origin(&pass))));
+}
+
+/// CUDA sizes a stack for all but recursion, and an overflow loses the context or corrupts memory.
+__device__ __forceinline__ void check_stack(program_pass& pass, const origin& from) {
+  const unsigned now = stack_pointer();
+  if (rarely(now < pass.stack_floor)) {
+    const unsigned needed = pass.limits.stack_bytes + (pass.stack_floor - now);
+    raise(site_in(pass), from, {cause::stack_too_small, needed, pass.limits.stack_bytes});
+    pass.call.kind = call_kind::end;
+  }
+}
+
+/// Returns once the call's work has ended. After a fault it ends the thread instead.
+__device__ __forceinline__ void make_call(program_pass& pass, call_kind kind, const origin& from) {
+  pass.call.from = from;
+  pass.call.kind = kind;
+  check_stack(pass, from);
+  if (rarely(!join_call(pass))) end_thread();
+}
+
+/// Calls `fork(site)`, and waits for all that it forks or joins.
+template <class Fork>
+__device__ __forceinline__ void fork_and_wait(program_pass& pass, const origin& from,
+                                              const Fork& fork) {
+  // Once it has faulted, a program starts nothing more.
+  if (!rarely(pass.desk.needs_scheduler != 0)) {
+    pass.desk.takes_calls = !pass.layout.mode.strict;
+    pass.desk.calls.offer_results(pass.state.totals.waves);
+    fork(site_in(pass));
+  }
+  make_call(pass, call_kind::waves, from);
+}
+
+/// How many of a loop's first words may be searched for the address of a local.
+template <class Body>
+constexpr unsigned searched_words = can_search_captures<Body> ? body_words<Body>::count : 0;
+template <class T, class Map, class Op>
+constexpr unsigned searched_words<folded_items<T, Map, Op>> =
+    std::is_empty_v<Op> ? searched_words<Map> : searched_words<reduction<Map, Op>>;
+
+/// `count` is not 0. `Work` is a type of workers/strips.cuh.
+template <class Work>
+__device__ __forceinline__ void call_loop(program_pass& pass, u64 count, const Work& work,
+                                          const origin& from) {
+  struct tag {  // See `body_queue_type`.
+    using type = Work;
+  };
+  team_loop& loop = loop_in(pass.desk.order);
+  loop.count = count;
+  loop.drain = nullptr;
+  if constexpr (crew_runs_bodies) loop.drain = &run_strips_in_crew<tag>;
+  reinterpret_cast<loop_words<Work>*>(&loop + 1)->store(work);
+
+  constexpr unsigned words = body_words<Work>::count;
+  team_call& call = pass.call;
+  call.kernel = kernel_address(&run_strips<tag>);
+  call.name = signature_naming<typename Work::traced_as>();
+  call.body_words = words;
+  call.searched_words = searched_words<Work>;
+  call.result_words = Work::result_words;
+  call.may_call = Work::may_call;
+  make_call(pass, call_kind::loop, from);
+}
+
+/// A call with no work still lets a fault or a cancel end the program.
+__device__ __forceinline__ void call_nothing(program_pass& pass, const origin& from) {
+  make_call(pass, call_kind::waves, from);
+}
+
+/// The fold of `count` items, which is not 0.
+template <class T, class Map, class Op>
+__device__ __forceinline__ T call_reduction(program_pass& pass, u64 count, const Map& map,
+                                            const Op& op, const origin& from) {
+  check_reduction<T, Map, Op>();
+  call_loop(pass, count, folded_items<T, Map, Op>{{map, op}}, from);
+  return reinterpret_cast<const loop_words<T>*>(pass.totals.words)->value();
+}
+
+/// What `map(i)` gives, or `int` if that is wrong, so that the assertion about it comes first.
+template <class Map>
+struct mapped_by {
+  using given = std::decay_t<typename callable<void, Map, std::size_t>::result>;
+  using type = std::conditional_t<std::is_void_v<given>, int, given>;
+};
+
+/// Numbers fold in the wider of the two types, so that an `init` of 0 cannot cut floats short.
+template <class Value, class Init, bool = std::is_arithmetic_v<Value> && std::is_arithmetic_v<Init>>
+struct folded_as {
+  using type = Init;
+};
+template <class Value, class Init>
+struct folded_as<Value, Init, true> : std::common_type<Value, Init> {};
+
+/// Small integers add up as `int`, and truth values are counted.
+template <class Value>
+using summed_as = std::conditional_t<
+    std::is_same_v<Value, bool>, std::size_t,
+    typename folded_as<Value, std::conditional_t<std::is_integral_v<Value>, int, Value>>::type>;
+
+template <class T>
+struct added {
+  __device__ __forceinline__ T operator()(const T& a, const T& b) const { return a + b; }
+};
+
+}  // namespace cdp::detail

@@ -1,0 +1,148 @@
+// A team's loop that is not one order to a whole crew: it is launched, or workers are missing.
+#pragma once
+
+#include <cdp/detail/program/loops.cuh>
+
+namespace cdp::detail {
+
+/// For one thread. The next scheduler ends the record.
+__device__ inline void trace_loop(program_pass& pass, bool in_crew) {
+  trace_record* traced = record_child(pass, pass.call.from, false, in_crew);
+  traced->kind = pass.call.result_words == 0 ? traced_kind::wide : traced_kind::reduction;
+  traced->wave += uncounted_loop;
+  traced->items = loop_in(pass.desk.order).count;
+  traced->body = pass.call.name;
+  traced->start = gpu_clock();
+}
+
+/// For one thread. False after a fault.
+__device__ inline bool launch_strips(run_state* run, program_pass& pass, bool folds) {
+  const team_loop& loop = loop_in(pass.desk.order);
+  const unsigned blocks = folds ? 1 : loop.strips;
+  const run_mode mode = pass.layout.mode;
+  const shuffle order{mode.strict ? blocks : 0,
+                      shuffle_key(pass.layout.seed, pass.state.totals.waves + uncounted_loop)};
+  // A loop then starts with the items that the last one has left in the cache.
+  pass.ran_backwards = !pass.ran_backwards;
+  const cudaError_t status = launch_grid(
+      {pass.call.kernel, blocks, crew_threads, 0}, cudaStreamFireAndForget, [&](void* buffer) {
+        auto* parameters = static_cast<strip_parameters*>(buffer);
+        *parameters = {run, order, mode, pass.ran_backwards, folds, loop};
+        copy_aligned(parameters + 1, &loop + 1, pass.call.body_words * sizeof(unsigned));
+      });
+  pass.state.totals.launches += 1;
+  return !raise_any(run, pass.call.from, as_problem(status)) &&
+         await_children(pass, blocks, pass.call.from);
+}
+
+/// For one thread. False after a fault.
+template <class = void>
+__device__ __noinline__ bool launch_loop(program_pass& shared) {
+  program_pass& pass = own_pass(shared);
+  run_state* run = run_of(pass);
+  team_loop& loop = loop_in(pass.desk.order);
+  if (loop.strips == 1) loop.results = run->crew.results;
+  const u64 start = gpu_clock();
+  if (!launch_strips(run, pass, false)) return false;
+  if (pass.call.may_call) pass.desk.needs_scheduler = 1;
+
+  const u64 slices = slices_of(loop.count);
+  if (gpu_clock() - start < quick_wave_ns && slices <= u64{most_rounds} * round_slices()) {
+    width_table& widths = pass.desk.calls.widths;
+    widths.set(loop.drain, width_after_launch(widths.of(loop.drain), slices));
+  }
+  if (pass.call.result_words == 0 || loop.drain != nullptr) return true;
+  if (!launch_strips(run, pass, true)) return false;
+  copy_aligned(pass.totals.words, loop.results, pass.call.result_words * sizeof(unsigned));
+  return true;
+}
+
+/// For the whole block. Each order is cut short while blocks are missing, so that late ones can
+/// join the next. False if the crew is broken.
+template <class = void>
+__device__ __forceinline__ bool run_loop_in_parts(run_state* run, program_pass& pass) {
+  crew_order& order = pass.desk.order;
+  const team_loop& loop = loop_in(order);
+#pragma unroll 1
+  for (unsigned first = 0; first != loop.strips;) {
+    if (threadIdx.x < warp_lanes) {
+      if (wants_workers(pass)) renew_workers(pass);
+      fence_release();
+    }
+    if (threadIdx.x == 0) {
+      const unsigned present = muster(run, pass);
+      const unsigned left = loop.strips - first;
+      order.blocks = min_of(present, left);
+      order.first_slice = first;
+      order.end_slice = first + (present == gridDim.x ? left : order.blocks);
+    }
+    __syncthreads();
+    first = order.end_slice;
+    if (threadIdx.x < warp_lanes) post_loop(run, pass);
+    call_strips(pass, false);
+    __syncthreads();
+    if (load_fresh(&pass.desk.is_broken) != 0 ||
+        __syncthreads_or(threadIdx.x == 0 && !collect_strips(run, pass)) != 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// For one whole warp: raises what keeps the loop from starting, and says in one lane if anything
+/// does.
+__device__ __noinline__ inline bool refuses_loop(program_pass& shared) {
+  program_pass& pass = own_pass(shared);
+  const team_loop& loop = loop_in(pass.desk.order);
+  const unsigned locals = find_locals(pass);
+  if (this_lane() != 0) return false;
+  problem found;
+  if (!place_results(run_of(pass), pass)) found = {cause::workspace_full};
+  if (locals != 0) {
+    found = {cause::captured_by_reference, (__ffs(static_cast<int>(locals)) - 1) * sizeof(u64)};
+  }
+  if (loop.count >= max_items) found = {cause::too_many_items, loop.count};
+  if (pass.state.totals.waves == pass.layout.max_waves) {
+    found = {cause::too_many_waves, 0, pass.layout.max_waves};
+  }
+  if (is_cancelled(pass, gpu_clock())) found = {cause::cancelled};
+  return raise_any(run_of(pass), pass.call.from, found) || pass.desk.needs_scheduler != 0;
+}
+
+/// For the leader's first warp: settles how the loop runs, and says whether it is launched.
+template <class = void>
+__device__ __noinline__ bool choose_launch(program_pass& shared) {
+  program_pass& pass = own_pass(shared);
+  run_state* run = run_of(pass);
+  crew_order& order = pass.desk.order;
+  if (pass.is_announced) {
+    // Until a post that was announced has come, no worker may leave.
+    if (this_lane() == 0) order.blocks = 1;
+    full_warp().sync();
+    post_loop(run, pass);
+    full_warp().sync();
+  }
+  const bool launches = needs_child(pass) || (is_too_wide(pass) && may_launch(run, pass));
+  if (launches) dismiss(run, pass);
+  if (this_lane() == 0 && pass.layout.trace != nullptr) trace_loop(pass, !launches);
+  return launches;
+}
+
+/// For the whole block. False after a fault.
+template <class = void>
+__device__ __noinline__ bool run_loop_slowly(program_pass& shared) {
+  program_pass& pass = own_pass(shared);
+  run_state* run = run_of(pass);
+  if (__syncthreads_or(threadIdx.x < warp_lanes && refuses_loop(pass)) != 0) return false;
+  const bool launches = __syncthreads_or(threadIdx.x < warp_lanes && choose_launch(pass)) != 0;
+  const bool has_run = launches ? __syncthreads_or(threadIdx.x == 0 && !launch_loop(pass)) == 0
+                                : run_loop_in_parts(run, pass);
+  if (!has_run) return false;
+  if (threadIdx.x == 0) {
+    count_loop(pass, !launches);
+    publish_wave(run, pass.state.totals);
+  }
+  return true;
+}
+
+}  // namespace cdp::detail

@@ -1,0 +1,209 @@
+// cdp::team, for a file of functions that programs call. <cdp/cdp.cuh> includes it.
+#pragma once
+
+#include <cdp/device.cuh>
+// After the checks of the one above.
+#include <cdp/scratch_buffer.cuh>
+
+namespace cdp {
+
+/// A *program's* handle on the GPU. A program is a function that `executor::run_program` calls
+/// once, in one device thread. Each call on its team returns when the call's work has ended, with
+/// all that this work forked or joined, and the program then sees every write.
+///
+/// After a fault or a cancel, the program's next call does not return: its thread ends there, and
+/// runs no destructor.
+///
+/// Bodies are as for a cdp::context. They run in other threads, so they capture by value: the
+/// address of one of the program's locals is a fault. A team may be passed to any function, but not
+/// into a body.
+///
+/// `for_each_block`, `launch` and `run_cub` wait for a child grid, as every call does in strict
+/// mode. That is a fault once it has taken `executor_options::child_deadline`.
+class team : detail::misuse::of_team {
+ public:
+  /// For the library alone. A program receives its team as a parameter.
+  __device__ explicit team(detail::program_pass* pass) : pass_(pass) {}
+
+  // Not being trivially copyable keeps it out of bodies' captures.
+  // NOLINTNEXTLINE(modernize-use-equals-default)
+  __host__ __device__ team(const team& other) : pass_(other.pass_) {}
+  team& operator=(const team&) = delete;
+
+  /// Runs `body(i)` or `body(ctx, i)` for each `i` in `[0, count)`.
+  template <class Body>
+  __device__ __forceinline__ void for_each(
+      std::size_t count, const Body& body,
+      source_location where = source_location::current()) const {
+    detail::check_body<Body>();
+    const detail::origin from = origin_of(detail::verb::for_each, where);
+    if (count == 0) return detail::call_nothing(pass(), from);
+    detail::call_loop(pass(), count, detail::each_item<Body>{body}, from);
+  }
+
+  /// Runs a block of `Threads` threads for each `i` in `[0, count)`; see `context::spawn_blocks`.
+  template <unsigned Threads, class Body>
+  __device__ __forceinline__ void for_each_block(
+      std::size_t count, const Body& body, std::size_t shared_bytes = 0,
+      source_location where = source_location::current()) const {
+    const detail::origin from = origin_of(detail::verb::for_each_block, where);
+    detail::fork_and_wait(pass(), from, [&](const detail::task_site& site) {
+      detail::enqueue_blocks<false, Threads>(site, count, body, shared_bytes, from);
+    });
+  }
+
+  /// Returns `init` and every `map(i)` for `i` in `[0, count)`, combined by `op`, which must be
+  /// associative and commutative. `map` is called once for each item, and may write. On one model
+  /// of GPU, the same values always give the same bits.
+  ///
+  /// The result has the type of `init`, or for numbers the wider of that and the map's.
+  template <class Map, class Op, class Init = typename detail::mapped_by<Map>::type>
+  __device__ __forceinline__ auto reduce(std::size_t count, const Map& map, const Op& op,
+                                         const Init& init,
+                                         source_location where = source_location::current()) const {
+    using result = typename detail::folded_as<typename detail::mapped_by<Map>::type, Init>::type;
+    const detail::origin from = origin_of(detail::verb::reduce, where);
+    const result first = init;
+    if (count == 0) {
+      detail::call_nothing(pass(), from);
+      return first;
+    }
+    return static_cast<result>(
+        op(first, detail::call_reduction<result>(pass(), count, map, op, from)));
+  }
+
+  /// `reduce` with `+`, from zero. Small integers add up as `int`, and `bool` as `std::size_t`.
+  template <class Map>
+  __device__ __forceinline__ auto sum(std::size_t count, const Map& map,
+                                      source_location where = source_location::current()) const {
+    using result = detail::summed_as<typename detail::mapped_by<Map>::type>;
+    const detail::origin from = origin_of(detail::verb::sum, where);
+    if (count == 0) {
+      detail::call_nothing(pass(), from);
+      return result();
+    }
+    return detail::call_reduction<result>(pass(), count, map, detail::added<result>(), from);
+  }
+
+  /// Calls `step(ctx)` or `step()` in the program's thread, and waits for all that it forks or
+  /// joins. Its forks run side by side.
+  template <class Step>
+  __device__ __forceinline__ void run(const Step& step,
+                                      source_location where = source_location::current()) const {
+    detail::check_storable<Step>();
+    const detail::origin from = origin_of(detail::verb::run, where);
+    detail::fork_and_wait(pass(), from, [&](const detail::task_site& site) {
+      if (!raise_any(site, from, detail::check_captures(site, step))) {
+        detail::call_body(detail::as_body(step), site, 0);
+      }
+    });
+  }
+
+  // Each of these is the context's verb of that name, and then a wait.
+
+  template <class To, class From>
+  __device__ __forceinline__ void stage(To&& destination, const From& source, std::size_t bytes,
+                                        source_location where = source_location::current()) const {
+    blocking(detail::verb::stage, where,
+             [&](const context& ctx) { ctx.stage(destination, source, bytes, where); });
+  }
+
+  template <class To, class From>
+  __device__ __forceinline__ void stage_2d(
+      To&& destination, std::size_t destination_pitch, const From& source, std::size_t source_pitch,
+      std::size_t row_bytes, std::size_t rows,
+      source_location where = source_location::current()) const {
+    blocking(detail::verb::stage_2d, where, [&](const context& ctx) {
+      ctx.stage_2d(destination, destination_pitch, source, source_pitch, row_bytes, rows, where);
+    });
+  }
+
+  template <class To>
+  __device__ __forceinline__ void fill(To&& destination, const detail::pointee<To>& value,
+                                       std::size_t count,
+                                       source_location where = source_location::current()) const {
+    blocking(detail::verb::fill, where,
+             [&](const context& ctx) { ctx.fill(destination, value, count, where); });
+  }
+
+  template <class To>
+  __device__ __forceinline__ void fill_2d(
+      To&& destination, std::size_t pitch, const detail::pointee<To>& value, std::size_t row_count,
+      std::size_t rows, source_location where = source_location::current()) const {
+    blocking(detail::verb::fill_2d, where, [&](const context& ctx) {
+      ctx.fill_2d(destination, pitch, value, row_count, rows, where);
+    });
+  }
+
+  template <class... Parameters, class... Arguments>
+  __device__ __forceinline__ void launch(void (*kernel)(Parameters...), const shape& shape,
+                                         const Arguments&... arguments) const {
+    blocking(detail::verb::launch, shape.where(),
+             [&](const context& ctx) { ctx.launch(kernel, shape, arguments...); });
+  }
+
+  template <class Function>
+  __device__ __forceinline__ void run_cub(
+      const Function& function, source_location where = source_location::current()) const {
+    blocking(detail::verb::run_cub, where,
+             [&](const context& ctx) { ctx.run_cub(function, where); });
+  }
+
+  /// Uninitialised workspace memory, valid until the executor's next run starts. Null if the
+  /// workspace is full, which is a fault.
+  template <class T>
+  [[nodiscard]] __device__ T* allocate(std::size_t count,
+                                       source_location where = source_location::current()) const {
+    return context(site_in(pass())).allocate<T>(count, where);
+  }
+
+  /// The same, but only until the result goes out of scope, so a loop does not grow.
+  template <class T>
+  [[nodiscard]] __device__ scratch_buffer<T> scratch(
+      std::size_t count, source_location where = source_location::current()) const {
+    return {pass_, count, origin_of(detail::verb::scratch, where)};
+  }
+
+  /// The value given to the run by `executor::with_input`. If there is none of type `T`, this
+  /// faults and ends the program.
+  template <class T>
+  [[nodiscard]] __device__ const T& input(
+      source_location where = source_location::current()) const {
+    return context(site_in(pass())).input<T>(where);
+  }
+
+  /// A fault, whose `code` the host finds in `error::user_code()`. The call returns, and the
+  /// program ends at its next.
+  __device__ void fail(int code, source_location where = source_location::current()) const {
+    context(site_in(pass())).fail(code, where);
+  }
+
+  // For calls that fit none of the above: each stops the compiler, and says what to write.
+  using of_team::allocate;
+  using of_team::fill;
+  using of_team::fill_2d;
+  using of_team::for_each;
+  using of_team::for_each_block;
+  using of_team::input;
+  using of_team::launch;
+  using of_team::reduce;
+  using of_team::scratch;
+  using of_team::stage;
+  using of_team::stage_2d;
+
+ private:
+  [[nodiscard]] __device__ __forceinline__ detail::program_pass& pass() const {
+    return *detail::in_shared(pass_);
+  }
+
+  template <class Verb>
+  __device__ __forceinline__ void blocking(detail::verb called, source_location where,
+                                           const Verb& verb) const {
+    detail::fork_and_wait(pass(), origin_of(called, where),
+                          [&](const detail::task_site& site) { verb(context(site)); });
+  }
+
+  detail::program_pass* pass_;
+};
+
+}  // namespace cdp
