@@ -12,6 +12,7 @@ struct trial_result {
   std::optional<std::string> failure;
   bool is_still_running = false;
   bool stayed_resident = true;  ///< Its loop of small waves, if it did not fail.
+  bool can_wait = true;         ///< For a child, in a program and with cdp::synchronize.
 };
 
 /// What takes a context to learn.
@@ -50,7 +51,7 @@ struct machine_facts {
 machine_facts gather_facts(std::optional<int> only_gpu);
 
 /// On the current GPU: a kernel stages a buffer, and launches a child on the copy. Then a loop
-/// of small waves runs.
+/// of small waves runs, and a program and a raw kernel wait for a child.
 trial_result run_trial();
 
 /// As `__CUDA_ARCH_LIST__` gave them to the trial.

@@ -177,6 +177,16 @@ finding judge_resident(const trial_result& trial) {
           "Build without CDP_LAUNCH_EVERY_WAVE, or use a larger slice of the GPU."};
 }
 
+finding judge_waiting(const trial_result& trial) {
+  if (trial.can_wait) {
+    return {"waiting", level::ok, "A program, and cdp::synchronize, waited for a child."};
+  }
+  return {"waiting", level::warning,
+          "A parent could not wait for its child, so cdp::synchronize will fail, as will a team's "
+          "launch, for_each_block and run_cub.",
+          "Start such work from continuations, which need no wait."};
+}
+
 bool has_problem(const std::vector<finding>& findings) {
   return std::any_of(findings.begin(), findings.end(),
                      [](const finding& each) { return each.severity == level::problem; });
@@ -221,7 +231,10 @@ std::vector<finding> judge_gpu(const machine_facts& machine, const gpu_facts& gp
   findings.push_back(judge_gpu_pinning(gpu));
   findings.push_back(judge_watchdog(gpu));
   findings.push_back(judge_trial(gpu, has_problem(findings)));
-  if (!gpu.trial.failure) findings.push_back(judge_resident(gpu.trial));
+  if (!gpu.trial.failure) {
+    findings.push_back(judge_resident(gpu.trial));
+    findings.push_back(judge_waiting(gpu.trial));
+  }
   return findings;
 }
 

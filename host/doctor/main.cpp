@@ -67,6 +67,7 @@ json as_json(const machine_facts& machine, const gpu_facts& gpu) {
           {"watchdog", gpu.has_watchdog},
           {"trial_passed", !gpu.trial.failure},
           {"resident", or_null(!gpu.trial.failure, gpu.trial.stayed_resident)},
+          {"can_wait", or_null(!gpu.trial.failure, gpu.trial.can_wait)},
           {"findings", as_json(judge_gpu(machine, gpu))}};
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cdp/cdp.cuh>
+#include <cdp/synchronize.cuh>
 #include <memory>
 
 #include "facts.hpp"
@@ -29,6 +30,39 @@ struct small_loop {
   }
   static constexpr unsigned width = 2048;
 };
+
+__global__ void add_one(unsigned* value) { *value += 1; }
+
+struct waiting_program {
+  unsigned* value;
+  __device__ void operator()(cdp::team team) const {
+    team.launch(add_one, {1, 1}, value);
+    *value *= 2;
+  }
+};
+
+__global__ void waiting_parent(cdp::context /*ctx*/, unsigned* value) {
+  add_one<<<1, 1>>>(value);
+  cdp::synchronize();
+  *value *= 2;
+}
+
+/// The program goes first, since it can miss its deadline and keep the context.
+bool can_wait(cdp::executor& gpu, cdp::device_buffer<unsigned>& value) {
+  cdp::check(cudaMemset(value.data(), 0, sizeof(unsigned)));
+  try {
+    gpu.run_program(waiting_program{value.data()});
+    gpu.wait();
+  } catch (const cdp::error& fault) {
+    if (fault.kind() != cdp::error_kind::deadline_missed) throw;
+    return false;
+  }
+  gpu.run_kernel(waiting_parent, {1, 1}, value);
+  gpu.wait();
+  unsigned found = 0;
+  cdp::check(cudaMemcpy(&found, value.data(), sizeof found, cudaMemcpyDeviceToHost));
+  return found == 6;
+}
 
 cdp::executor_options small_workspace() {
   cdp::executor_options options;
@@ -70,7 +104,8 @@ trial_result run_trial() {
       small_loop::width) {
     return {"a loop of small waves lost some of its items."};
   }
-  return {std::nullopt, false, own->gpu.statistics().resident_waves != 0};
+  const bool stayed_resident = own->gpu.statistics().resident_waves != 0;
+  return {std::nullopt, false, stayed_resident, can_wait(own->gpu, own->staged)};
 }
 
 std::vector<int> compiled_architectures() {

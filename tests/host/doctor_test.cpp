@@ -112,6 +112,10 @@ TEST_CASE_METHOD(sound_machine, "the doctor names each other trouble and its rem
     gpu.trial.stayed_resident = false;
     check("resident", level::warning, "took a launch");
   }
+  SECTION("children that do not start beside their parents") {
+    gpu.trial.can_wait = false;
+    check("waiting", level::warning, "cdp::synchronize will fail");
+  }
   SECTION("Linux 6.11") {
     machine.linux_release = "6.11.0-9-generic";
     check("pinning", level::warning, "over 2 GiB");

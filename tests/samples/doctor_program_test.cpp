@@ -19,6 +19,7 @@ TEST_CASE("cdp-doctor passes its trial") {
   CHECK(gpu.at("name") == cdp::device_name());
   CHECK(gpu.at("trial_passed") == true);
   CHECK(gpu.at("resident") == true);
+  CHECK(gpu.at("can_wait") == true);
   CHECK(gpu.at("watchdog").is_boolean());
   CHECK(gpu.at("launch_pool") == 2048);
   CHECK_THAT(run("cdp-doctor").output, ContainsSubstring("Dynamic parallelism works here."));
