@@ -6,6 +6,8 @@ foreach(
   hello
   staging
   bfs
+  cg
+  sssp
   quicksort
   quadtree
   mandelbrot

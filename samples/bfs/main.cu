@@ -4,7 +4,6 @@
 #include "support/graphs/graph_options.hpp"
 #include "support/program/device_data.hpp"
 #include "support/program/run.cuh"
-#include "support/text/bad_input.hpp"
 
 namespace {
 
@@ -37,27 +36,16 @@ std::vector<int> search_on_gpu(support::sample& sample, const support::graph& gr
 int main(int argc, char** argv) {
   support::sample sample("cdp-bfs",
                          "Breadth-first search of an undirected graph, with no host round trip.");
-  const support::graph_options input(sample);
-  std::optional<std::uint64_t> source_id;
-  sample.option("--source", source_id, 0, UINT64_MAX,
-                "The id to start from (default: the smallest; for R-MAT, the one with most edges)");
+  support::graph_options input(sample);
+  input.add_source();
 
   std::optional<support::graph> graph;
   unsigned source = 0;
   std::vector<int> expected;
   const auto on_host = [&] {
     graph = input.load();
-    const std::uint64_t id =
-        source_id.value_or(input.is_rmat() ? graph->busiest_id() : graph->smallest_id());
-    const std::optional<unsigned> row = graph->row_of(id);
-    if (!row) {
-      throw support::bad_input("the graph has no vertex " + std::to_string(id) +
-                               ". Give --source one of its ids; the smallest is " +
-                               std::to_string(graph->smallest_id()) + ".");
-    }
-    source = *row;
+    source = input.source_in(*graph);
     expected = support::reference_levels(*graph, source);
-    sample.report("source", id);
     report_levels(sample, expected);
   };
   const auto on_gpu = [&] {

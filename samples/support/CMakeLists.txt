@@ -22,13 +22,16 @@ add_library(
   graphs/graph.cpp
   graphs/graph_file.cpp
   text/list_rows.cpp
+  matrices/matrix_file.cpp
   graphs/matrix_market.cpp
   graphs/metis.cpp
   points/point_file.cpp
   points/point_layout.cpp
+  matrices/sparse_matrix.cpp
   text/text_file.cpp
   text/text_rows.cpp
   graphs/vertex_ids.cpp
+  graphs/weighted_graph.cpp
 )
 target_compile_features(cdp_sample_readers PUBLIC cxx_std_17)
 target_include_directories(cdp_sample_readers PUBLIC ..)

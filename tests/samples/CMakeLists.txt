@@ -1,4 +1,4 @@
-_cdp_add_catch_tests(samples doctor_program_test.cpp gallery_test.cpp graph_test.cpp mpi_test.cpp output_test.cpp programs_test.cpp trace_test.cpp)
+_cdp_add_catch_tests(samples doctor_program_test.cpp gallery_test.cpp graph_test.cpp mpi_test.cpp output_test.cpp programs_test.cpp solvers_test.cpp trace_test.cpp)
 target_link_libraries(
   cdp-samples-tests
   PRIVATE cdp_sample_support miniz::miniz nlohmann_json::nlohmann_json
@@ -17,7 +17,7 @@ find_package(Threads REQUIRED)
 # The readers are compiled again, with sanitizers.
 get_target_property(readers cdp_sample_readers SOURCES)
 list(TRANSFORM readers PREPEND ../../samples/support/)
-_cdp_add_catch_tests(readers graph_format_test.cpp graph_reader_test.cpp point_reader_test.cpp reader_property_test.cpp ${readers})
+_cdp_add_catch_tests(readers graph_format_test.cpp graph_reader_test.cpp point_reader_test.cpp reader_property_test.cpp weights_test.cpp ${readers})
 target_include_directories(cdp-readers-tests PRIVATE ../../samples)
 target_link_libraries(
   cdp-readers-tests

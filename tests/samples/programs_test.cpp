@@ -106,7 +106,8 @@ TEST_CASE("each sample says when nothing ran on a GPU") {
       GENERATE("cdp-hello", "cdp-staging", "cdp-bfs", "cdp-managed", "cdp-pinning --mib 1",
                "cdp-meminfo", "cdp-quicksort --keys 9", "cdp-quadtree -o /dev/null",
                "cdp-mandelbrot -o /dev/null --width 9", "cdp-bezier -o /dev/null --curves 9",
-               "cdp-triangles --rmat 9", "cdp-gather --sequences 9", "cdp-pipeline");
+               "cdp-triangles --rmat 9", "cdp-gather --sequences 9", "cdp-pipeline",
+               "cdp-cg -o /dev/null --grid 9", "cdp-sssp --grid 9");
   const outcome reference = run(sample + " --reference");
   CHECK(reference.status == 0);
   CHECK_THAT(reference.output, ContainsSubstring("nothing ran on a GPU"));

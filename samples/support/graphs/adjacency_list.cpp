@@ -4,7 +4,7 @@
 
 namespace support {
 
-graph parse_adjacency_list(const text_rows& start) {
+graph parse_adjacency_list(const text_rows& start, const arc_visitor& visit) {
   list_rows rows(start);
   std::vector<edge> edges;
   while (rows.next()) {
@@ -19,6 +19,7 @@ graph parse_adjacency_list(const text_rows& start) {
       }
       if (!vertex) vertex = id;
       edges.push_back({*vertex, *id});  // The first is a self-loop, which keeps a lone vertex.
+      if (visit && *id != *vertex) visit({edges.back(), 1, true, rows.line()});
     }
   }
   if (edges.empty()) {

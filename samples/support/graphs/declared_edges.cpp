@@ -6,24 +6,31 @@
 namespace support {
 
 void check_declared_size(const text_rows& rows, std::uint64_t vertices, std::uint64_t entries,
-                         const char* noun) {
-  if (vertices == 0) rows.refuse("the header declares no vertices. A graph needs at least one.");
+                         const nouns& words) {
+  if (vertices == 0) {
+    rows.refuse("the header declares no " + std::string(words.ids) + ". A " + words.whole +
+                " needs at least one.");
+  }
   if (vertices > max_vertices || entries > max_edges) {
-    rows.refuse("the header declares " + std::to_string(vertices) + " vertices and " +
-                std::to_string(entries) + " " + noun + ", but the limits are " +
+    rows.refuse("the header declares " + std::to_string(vertices) + " " + words.ids + " and " +
+                std::to_string(entries) + " " + words.entries + ", but the limits are " +
                 std::to_string(max_vertices) + " and " + std::to_string(max_edges) + ".");
   }
 }
 
 declared_edges::declared_edges(const text_rows& rows, std::uint64_t vertices, std::uint64_t entries,
-                               const char* noun)
-    : rows_(&rows), ids_{1, vertices}, declared_(entries), header_line_(rows.line()), noun_(noun) {
-  check_declared_size(rows, vertices, entries, noun);
+                               const nouns& words)
+    : rows_(&rows),
+      ids_{1, vertices},
+      declared_(entries),
+      header_line_(rows.line()),
+      words_(words) {
+  check_declared_size(rows, vertices, entries, words);
   edges_.reserve(std::min<std::uint64_t>(entries, rows.rows_left()));
 }
 
 std::string declared_edges::declaration() const {
-  return "the " + std::to_string(declared_) + " " + noun_ + " that line " +
+  return "the " + std::to_string(declared_) + " " + words_.entries + " that line " +
          std::to_string(header_line_) + " declares";
 }
 
@@ -34,17 +41,17 @@ void declared_edges::count_entry() {
   }
 }
 
-void declared_edges::add_row(std::size_t first) {
-  const edge found{rows_->count_at(first, "the first vertex"),
-                   rows_->count_at(first + 1, "the second vertex")};
+edge declared_edges::add_row(std::size_t first) {
+  const edge found{rows_->count_at(first, words_.from), rows_->count_at(first + 1, words_.to)};
   for (const std::uint64_t id : {found.from, found.to}) {
     if (ids_.contains(id)) continue;
-    rows_->refuse("vertex " + std::to_string(id) + " is out of range: line " +
+    rows_->refuse(words_.id + (" " + std::to_string(id)) + " is out of range: line " +
                   std::to_string(header_line_) + " declares ids from 1 to " +
                   std::to_string(ids_.count) + ". Correct the id or the header.");
   }
   count_entry();
   add(found);
+  return found;
 }
 
 graph declared_edges::finish() {

@@ -19,7 +19,7 @@ bool is_dimacs_line(const text_rows& rows) {
   return is_arc(rows) && parse_count(rows[1]) && parse_count(rows[2]);
 }
 
-graph parse_dimacs(text_rows rows) {
+graph parse_dimacs(text_rows rows, const arc_visitor& visit) {
   while (rows.next() && !is_dimacs_line(rows)) {
   }
   if (!is_dimacs_line(rows)) {
@@ -31,10 +31,11 @@ graph parse_dimacs(text_rows rows) {
     rows.refuse("this arc comes before any problem line. Add 'p sp VERTICES ARCS' above it.");
   }
   declared_edges edges(rows, rows.count_at(2, "the number of vertices"),
-                       rows.count_at(3, "the number of arcs"), "arcs");
+                       rows.count_at(3, "the number of arcs"), {"arcs"});
   while (rows.next_data()) {
     if (is_arc(rows)) {
-      edges.add_row(1);
+      const edge ends = edges.add_row(1);
+      if (visit) visit({ends, weight_at(rows, 3), starts_with_letter(rows, "e"), rows.line()});
     } else if (!starts_with_letter(rows, "c") &&
                !starts_with_letter(rows, "n")) {  // "n" marks a vertex.
       rows.refuse(

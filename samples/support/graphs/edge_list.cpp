@@ -44,6 +44,21 @@ id_columns columns_of(const text_rows& header) {
   return {};
 }
 
+/// For a header, and a row below it. A column of numbers that could be the weights is refused.
+std::optional<std::size_t> weight_column(const text_rows& header, const text_rows& row,
+                                         id_columns ids) {
+  constexpr std::array names{"weight", "w", "cost", "length", "distance", "dist", "value"};
+  if (const auto named = column_named(header, names)) return named;
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    const bool is_known = column == ids.from || column == ids.to || header[column].empty() ||
+                          equals_ignoring_case(header[column], "id");
+    if (is_known || !parse_real(row[column])) continue;
+    header.refuse("the column " + quoted_field(header[column]) +
+                  " could hold the weights. Name it 'weight', or remove it.");
+  }
+  return std::nullopt;
+}
+
 bool starts_data(const text_rows& rows) {
   return parse_real(rows[0]) && (rows[1].empty() || parse_real(rows[1]));
 }
@@ -70,7 +85,19 @@ edge edge_of(const text_rows& row, id_columns columns) {
 
 }  // namespace
 
-graph parse_edge_list(const text_rows& start, bool is_forced) {
+double weight_at(const text_rows& rows, std::size_t index) {
+  const std::string_view field = rows[index];
+  // NetworkX writes {} for an edge with no data.
+  if (field.empty() || field == "{}" || field[0] == '#' || field[0] == '%') return 1;
+  const std::optional<double> weight = parse_real(field);
+  if (!weight) {
+    rows.refuse("the weight " + quoted_field(field) +
+                " is not a number. Write one, or leave it out for a weight of 1.");
+  }
+  return *weight;
+}
+
+graph parse_edge_list(const text_rows& start, bool is_forced, const arc_visitor& visit) {
   text_rows rows = start;
   const std::vector<text_rows> preamble = skip_preamble(rows);
   const text_rows first = rows;
@@ -87,25 +114,29 @@ graph parse_edge_list(const text_rows& start, bool is_forced) {
   }
 
   id_columns columns;
+  std::optional<std::size_t> weights = 2;
   if (!preamble.empty()) {
     const text_rows header = preamble.back().split_like(typical);
     // A row of another width is a title, in which "from" and "to" name no columns.
     if (header.size() == typical.size() || header.size() == first.size()) {
       columns = columns_of(header);
+      if (visit) weights = weight_column(header, typical, columns);
     }
   }
   if (!is_forced && !columns.are_named) refuse_edge_lookalike(first);
 
   std::vector<edge> edges;
   edges.reserve(rows.rows_left());
+  const auto add = [&](const text_rows& row) {
+    edges.push_back(edge_of(row, columns));
+    if (visit) visit({edges.back(), weights ? weight_at(row, *weights) : 1, true, row.line()});
+  };
   while (rows.next_data()) {
     // Blanks run together, so a short row may have an empty cell where an id should be.
-    edges.push_back(rows.size() < first.size() ? edge_of(rows.split_like(rows), columns)
-                                               : edge_of(rows, columns));
+    rows.size() < first.size() ? add(rows.split_like(rows)) : add(rows);
   }
   if (!is_line_of_counts(first, typical.size(), edges, is_forced)) {
-    edges.push_back(
-        edge_of(first.size() < typical.size() ? first.split_like(first) : first, columns));
+    add(first.size() < typical.size() ? first.split_like(first) : first);
   }
   check_commented_counts(start, first.line(), edges.size());
   return {std::move(edges), std::nullopt};

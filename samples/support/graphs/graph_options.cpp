@@ -5,6 +5,7 @@
 #include "support/graphs/graph_file.hpp"
 #include "support/graphs/graph_generators.hpp"
 #include "support/text/bad_input.hpp"
+#include "support/text/text_file.hpp"
 
 namespace support {
 namespace {
@@ -29,7 +30,13 @@ graph_options::graph_options(sample& sample) : sample_(&sample) {
   sample.option("--grid", grid_, 1, max_grid_side, "Generate a grid of N by N vertices");
 }
 
-graph graph_options::make() const {
+void graph_options::add_source() {
+  sample_->option(
+      "--source", source_, 0, UINT64_MAX,
+      "The id to start from (default: the smallest; for R-MAT, the one with most edges)");
+}
+
+void graph_options::begin() const {
   if (int{file_.has_value()} + int{rmat_.has_value()} + int{grid_.has_value()} > 1) {
     throw bad_input("give only one of FILE, --rmat and --grid.");
   }
@@ -38,16 +45,45 @@ graph graph_options::make() const {
   }
   if (file_) sample_->protect(*file_);
   sample_->progress().start(file_ ? "reading the graph" : "generating the graph");
-  if (file_) return read_graph(*file_, formats().at(format_));
+}
+
+graph graph_options::generate() const {
   return grid_ ? grid_graph(*grid_) : rmat_graph(rmat_.value_or(16));
 }
 
-graph graph_options::load() const {
-  graph loaded = make();
+void graph_options::report(const graph& loaded) const {
   sample_->report("vertices", loaded.vertices());
   sample_->report("edges", loaded.edges());
   sample_->progress().start("computing on the host");
+}
+
+graph graph_options::load() const {
+  begin();
+  graph loaded = file_ ? read_graph(*file_, formats().at(format_)) : generate();
+  report(loaded);
   return loaded;
+}
+
+weighted_graph graph_options::load_weighted() const {
+  begin();
+  weighted_graph loaded =
+      file_ ? parse_weighted_graph(*file_, read_text(*file_), formats().at(format_))
+            : with_random_weights(generate());
+  report(loaded.shape);
+  return loaded;
+}
+
+unsigned graph_options::source_in(const graph& loaded) const {
+  const bool is_rmat = !file_ && !grid_;
+  const std::uint64_t id = source_.value_or(is_rmat ? loaded.busiest_id() : loaded.smallest_id());
+  const std::optional<unsigned> row = loaded.row_of(id);
+  if (!row) {
+    throw bad_input("the graph has no vertex " + std::to_string(id) +
+                    ". Give --source one of its ids; the smallest is " +
+                    std::to_string(loaded.smallest_id()) + ".");
+  }
+  sample_->report("source", id);
+  return *row;
 }
 
 }  // namespace support

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/graphs/graph.hpp"
+#include "support/graphs/weighted_graph.hpp"
 #include "support/program/sample.hpp"
 
 namespace support {
@@ -13,16 +13,26 @@ class graph_options {
   /// Reads or generates the graph, and reports its size.
   [[nodiscard]] graph load() const;
 
-  [[nodiscard]] bool is_rmat() const { return !file_ && !grid_; }
+  /// The same with directions and weights. A generated graph's weights are random.
+  [[nodiscard]] weighted_graph load_weighted() const;
+
+  /// Adds --source, for `source_in`.
+  void add_source();
+
+  /// The row of the vertex to start from, whose id it reports.
+  [[nodiscard]] unsigned source_in(const graph& loaded) const;
 
  private:
-  [[nodiscard]] graph make() const;
+  void begin() const;
+  [[nodiscard]] graph generate() const;
+  void report(const graph& loaded) const;
 
   sample* sample_;
   std::optional<std::string> file_;
   std::string format_ = "auto";
   std::optional<std::uint64_t> rmat_;
   std::optional<std::uint64_t> grid_;
+  std::optional<std::uint64_t> source_;
 };
 
 }  // namespace support

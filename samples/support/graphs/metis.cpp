@@ -43,7 +43,7 @@ metis_header read_header(const text_rows& row) {
   while (!words.take_field().empty()) ++fields;
   metis_header header{row.count_at(0, "the number of vertices"),
                       row.count_at(1, "the number of edges")};
-  check_declared_size(row, header.vertices, header.edges, "edges");
+  check_declared_size(row, header.vertices, header.edges, {"edges"});
   const std::uint64_t format = fields > 2 ? row.count_at(2, "the format") : 0;
   const std::uint64_t weights = fields > 3 ? row.count_at(3, "the number of weights") : 0;
   const bool has_weights = format / 10 % 10 == 1;
@@ -65,7 +65,8 @@ metis_header read_header(const text_rows& row) {
 
 class metis_reader {
  public:
-  explicit metis_reader(const text_rows& header) : row_(header), header_(read_header(header)) {}
+  metis_reader(const text_rows& header, const arc_visitor& visit)
+      : row_(header), header_(read_header(header)), visit_(&visit) {}
 
   /// With `may_give_up`, it stops once the text is plainly an edge list.
   void read(bool may_give_up) {
@@ -97,6 +98,7 @@ class metis_reader {
   }
 
   [[nodiscard]] graph finish() const {
+    for (const file_arc& each : arcs_) (*visit_)(each);
     std::vector<edge> edges(upward_.size());
     std::transform(upward_.begin(), upward_.end(), edges.begin(), unpacked);
     return {std::move(edges), id_range{1, header_.vertices}};
@@ -161,8 +163,11 @@ class metis_reader {
     for (; !field.empty(); field = rows.take_field(), ++width) {
       if (is_weight(width)) {
         read_weight(field, line);
+        if (*visit_ && width >= header_.values) arcs_.back().weight = parse_real(field).value_or(1);
       } else {
         read_neighbour(lines_.size(), field, line);
+        if (*visit_)
+          arcs_.push_back({{lines_.size(), parse_count(field).value_or(0)}, 1, false, line});
       }
     }
     if (is_weight(width)) read_weight({}, line);
@@ -212,6 +217,8 @@ class metis_reader {
 
   text_rows row_;
   metis_header header_;
+  const arc_visitor* visit_;
+  std::vector<file_arc> arcs_;           // For that, once the file has proved to be METIS.
   std::vector<std::size_t> lines_;       // Of each vertex.
   std::vector<std::uint64_t> upward_;    // Edges as their lower end lists them,
   std::vector<std::uint64_t> downward_;  // and as their higher end does.
@@ -225,17 +232,18 @@ class metis_reader {
 
 }  // namespace
 
-graph parse_metis(const text_rows& header) {
-  metis_reader reader(header);
+graph parse_metis(const text_rows& header, const arc_visitor& visit) {
+  metis_reader reader(header, visit);
   reader.read(false);
   if (const auto& damage = reader.damage()) throw bad_input(*damage);
   return reader.finish();
 }
 
-std::optional<graph> parse_if_metis(const text_rows& header, bool is_named_so) {
+std::optional<graph> parse_if_metis(const text_rows& header, bool is_named_so,
+                                    const arc_visitor& visit) {
   std::optional<metis_reader> reader;
   try {
-    reader.emplace(header);
+    reader.emplace(header, visit);
   } catch (const bad_input&) {
     return std::nullopt;
   }

@@ -70,4 +70,9 @@ void svg::stroke(const svg_path& path, const char* colour, double width) {
   text_ += "</g>\n";
 }
 
+void svg::label(double x, double y, const std::string& text) {
+  text_ += R"(<text font-family="sans-serif" font-size="13" text-anchor="middle" x=")" + number(x) +
+           R"(" y=")" + number(y) + "\">" + escaped(text) + "</text>\n";
+}
+
 }  // namespace support

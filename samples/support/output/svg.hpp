@@ -30,6 +30,9 @@ class svg {
 
   void stroke(const svg_path& path, const char* colour, double width);
 
+  /// Centred on `x`, with its base line at `y`.
+  void label(double x, double y, const std::string& text);
+
   [[nodiscard]] std::string text() const { return text_ + "</svg>\n"; }
 
  private:

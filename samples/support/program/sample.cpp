@@ -5,6 +5,7 @@
 #include <cdp/memory.hpp>
 #include <cdp/trace/chrome.hpp>
 #include <cdp/trace/summary.hpp>
+#include <cmath>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -56,6 +57,7 @@ struct sample::state {
   bool reference = false;
   bool strict = false;
   int device = 0;
+  std::string shortfall;
   std::string picture_path;
   std::function<std::string()> draw;
   std::optional<std::string> trace_path;
@@ -156,6 +158,10 @@ struct sample::state {
                      message + '\n';
     return status;
   }
+
+  [[nodiscard]] int status_if_right() {
+    return shortfall.empty() ? exit_verified : complain(exit_wrong, shortfall);
+  }
 };
 
 sample::sample(const std::string& name, const std::string& description)
@@ -244,6 +250,18 @@ void sample::report(const std::string& key, const std::string& value) {
   state_->result[key] = value;
 }
 
+void sample::report_real(const std::string& key, double value) {
+  if (value >= 0 && value < 0x1p53 && value == std::floor(value)) {
+    report(key, static_cast<std::uint64_t>(value));
+  } else {
+    state_->result[key] = value;
+  }
+}
+
+void sample::report_truth(const std::string& key, bool value) { state_->result[key] = value; }
+
+void sample::fall_short(const std::string& cause) { state_->shortfall = cause; }
+
 int sample::main(int argc, char** argv, const std::function<void()>& on_host,
                  const std::function<bool()>& on_gpu) {
   try {
@@ -254,7 +272,7 @@ int sample::main(int argc, char** argv, const std::function<void()>& on_host,
     if (state_->reference) {
       state_->write_picture();
       state_->print(false);
-      return exit_verified;
+      return state_->status_if_right();
     }
     state_->settle_device();
     if (const auto reason = cdp::why_no_gpu(state_->device)) {
@@ -266,7 +284,7 @@ int sample::main(int argc, char** argv, const std::function<void()>& on_host,
     const bool verified = state_->check_on_gpu(on_gpu);
     if (verified) state_->write_picture();
     state_->print(verified);
-    return verified ? exit_verified : exit_wrong;
+    return verified ? state_->status_if_right() : exit_wrong;
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0 && !state_->leads()) return exit_verified;
     return state_->app.exit(error) == 0 ? exit_verified : exit_bad_input;

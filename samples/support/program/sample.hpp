@@ -16,7 +16,7 @@ namespace support {
 
 enum exit_status : std::uint8_t {
   exit_verified = 0,
-  exit_wrong = 1,  ///< A wrong result, or a fault.
+  exit_wrong = 1,  ///< A wrong result, one that falls short, or a fault.
   exit_bad_input = 2,
   exit_no_gpu = 77,
 };
@@ -65,6 +65,12 @@ class sample {
   /// Adds a field to the result.
   void report(const std::string& key, std::uint64_t value);
   void report(const std::string& key, const std::string& value);
+  void report_real(const std::string& key, double value);  ///< A whole one has no fraction.
+  void report_truth(const std::string& key, bool value);
+
+  /// For a result that is right, but not what was asked for. It is printed with `cause`, and the
+  /// exit status is 1. An empty cause withdraws that.
+  void fall_short(const std::string& cause);
 
   /// Parses the command line, runs the two parts, prints the result, and returns the exit status.
   /// `on_host` reads the input and computes the reference. `on_gpu`, which `--reference` leaves
