@@ -24,10 +24,12 @@ add_library(
   cdp_bench_baselines
   STATIC
   search/bfs_baselines.cu
+  programs/cg_baselines.cu
   gallery/gallery_baselines.cu
   loops/loop_baselines.cu
   waves/pipeline_baselines.cu
   loops/reduce_baselines.cu
+  programs/search_baselines.cu
   staging/stage_baselines.cu
 )
 target_include_directories(cdp_bench_baselines PRIVATE ../samples)
@@ -45,6 +47,7 @@ add_executable(
   gallery/mandelbrot_raw_cdp.cu
   host/pinning_cases.cu
   waves/pipeline_cases.cu
+  programs/program_cases.cu
   gallery/quadtree_raw_cdp.cu
   host/read_cases.cpp
   loops/reduce_cases.cu

@@ -53,6 +53,7 @@ std::vector<bench_case> stage_cases();
 std::vector<bench_case> bfs_cases();
 std::vector<bench_case> gallery_cases();
 std::vector<bench_case> pipeline_cases();
+std::vector<bench_case> program_cases();
 std::vector<bench_case> cost_cases();
 std::vector<bench_case> sweep_cases();
 std::vector<bench_case> pinning_cases();

@@ -1,7 +1,10 @@
+#include <cooperative_groups.h>
+
 #include <cdp/memory.hpp>
 #include <cub/block/block_reduce.cuh>
 #include <memory>
 
+#include "../common/graph_loop.cuh"
 #include "../common/host_loop.hpp"
 #include "pipeline_variants.cuh"
 
@@ -19,11 +22,15 @@ __global__ void blend(pipeline job) {
 
 __global__ void scramble(pipeline job) { job.scramble(blockIdx.x * threads + threadIdx.x); }
 
-__device__ void add_block(const pipeline& job) {
+__device__ void add_block(unsigned own, unsigned* total) {
   using block_reduce = cub::BlockReduce<unsigned, threads>;
   __shared__ block_reduce::TempStorage storage;
-  const unsigned sum = block_reduce(storage).Sum(job.values[blockIdx.x * threads + threadIdx.x]);
-  if (threadIdx.x == 0) atomicAdd(&job.status->sum, sum);
+  const unsigned sum = block_reduce(storage).Sum(own);
+  if (threadIdx.x == 0) atomicAdd(total, sum);
+}
+
+__device__ void add_block(const pipeline& job) {
+  add_block(job.values[blockIdx.x * threads + threadIdx.x], &job.status->sum);
 }
 
 __global__ void add_up(pipeline job) { add_block(job); }
@@ -55,6 +62,28 @@ __global__ void decide(pipeline job, cudaGraphConditionalHandle goes_on) {
   cudaGraphSetConditional(goes_on, job.status->goes_on() ? 1 : 0);
 }
 
+/// Turns take the two `sums` in turn, so that one is cleared while the other is read.
+__global__ void run_all_turns(pipeline job, unsigned* sums) {
+  const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+  const unsigned first = grid.thread_rank();
+  const unsigned stride = grid.size();
+  pipeline_status status{};
+  do {
+    unsigned* sum = &sums[status.turns++ % 2];
+    if (first == 0) *sum = 0;
+    for (unsigned i = first; i < pipeline_items; i += stride) job.blend(i);
+    grid.sync();
+    for (unsigned i = first; i < pipeline_items; i += stride) job.scramble(i);
+    grid.sync();
+    unsigned own = 0;
+    for (unsigned i = first; i < pipeline_items; i += stride) own += job.values[i];
+    add_block(own, sum);
+    grid.sync();
+    status.sum = *sum;
+  } while (status.goes_on());
+  if (first == 0) *job.status = status;
+}
+
 void launch_turn(const pipeline& job, cudaStream_t stream) {
   blend<<<blocks, threads, 0, stream>>>(job);
   scramble<<<blocks, threads, 0, stream>>>(job);
@@ -82,33 +111,26 @@ variant pipeline_batched(const pipeline& job, cudaStream_t stream) {
 }
 
 variant pipeline_graph(const pipeline& job, cudaStream_t stream) {
-  cudaGraph_t graph = nullptr;
-  cdp::check(cudaGraphCreate(&graph, 0));
-  cudaGraphNodeParams loop{};
-  loop.type = cudaGraphNodeTypeConditional;
-  loop.conditional.type = cudaGraphCondTypeWhile;
-  loop.conditional.size = 1;
-  cdp::check(cudaGraphConditionalHandleCreate(&loop.conditional.handle, graph, 1,
-                                              cudaGraphCondAssignDefault));
-  cudaGraphNode_t node = nullptr;
-#if CUDART_VERSION >= 13000
-  cdp::check(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &loop));
-#else
-  cdp::check(cudaGraphAddNode(&node, graph, nullptr, 0, &loop));
-#endif
+  const auto graph = graph_loop(stream, [&](cudaGraphConditionalHandle goes_on) {
+    launch_turn(job, stream);
+    decide<<<1, 1, 0, stream>>>(job, goes_on);
+  });
+  return {"graph", {{"", [=] { cdp::check(cudaGraphLaunch(graph.get(), stream)); }}}};
+}
 
-  cudaGraph_t body = loop.conditional.phGraph_out[0];
-  cdp::check(cudaStreamBeginCaptureToGraph(stream, body, nullptr, nullptr, 0,
-                                           cudaStreamCaptureModeThreadLocal));
-  launch_turn(job, stream);
-  decide<<<1, 1, 0, stream>>>(job, loop.conditional.handle);
-  cdp::check(cudaStreamEndCapture(stream, &body));
-
-  cudaGraphExec_t instance = nullptr;
-  cdp::check(cudaGraphInstantiate(&instance, graph, 0));
-  cdp::check(cudaGraphDestroy(graph));
-  const std::shared_ptr<CUgraphExec_st> owner(instance, cudaGraphExecDestroy);
-  return {"graph", {{"", [=] { cdp::check(cudaGraphLaunch(owner.get(), stream)); }}}};
+variant pipeline_cooperative(const pipeline& job, cudaStream_t stream) {
+  const auto sums = std::make_shared<cdp::device_buffer<unsigned>>(2);
+  variant made{"cooperative", {}};
+  for (const unsigned grid : {blocks / 4, blocks / 2, blocks}) {
+    made.settings.push_back({std::to_string(grid) + " blocks", [=] {
+                               pipeline own = job;
+                               unsigned* both = sums->data();
+                               void* arguments[] = {&own, static_cast<void*>(&both)};
+                               cdp::check(cudaLaunchCooperativeKernel(run_all_turns, grid, threads,
+                                                                      arguments, 0, stream));
+                             }});
+  }
+  return made;
 }
 
 }  // namespace bench

@@ -31,6 +31,21 @@ struct turn {
   }
 };
 
+struct all_turns {
+  pipeline job;
+
+  __device__ void operator()(cdp::team team) const {
+    pipeline_status status{};
+    do {
+      team.for_each(pipeline_items, [job = job](std::size_t i) { job.blend(i); });
+      team.for_each(pipeline_items, [job = job](std::size_t i) { job.scramble(i); });
+      status.sum = team.sum(pipeline_items, [job = job](std::size_t i) { return job.values[i]; });
+      status.turns += 1;
+    } while (status.goes_on());
+    *job.status = status;
+  }
+};
+
 std::vector<unsigned> run_on_host(std::vector<unsigned> values) {
   std::vector<unsigned> blended(pipeline_items);
   pipeline_status status{};
@@ -51,6 +66,7 @@ struct pipeline_data {
   thrust::device_vector<pipeline_status> status;
 };
 
+template <bool AsProgram>
 prepared_case prepare_pipeline(cudaStream_t stream) {
   std::vector<unsigned> first(pipeline_items);
   for (unsigned i = 0; i < pipeline_items; ++i) first[i] = random_value<unsigned, 1U << 31>{}(i);
@@ -62,6 +78,12 @@ prepared_case prepare_pipeline(cudaStream_t stream) {
   const pipeline job{data->values.data().get(), data->blended.data().get(),
                      data->status.data().get()};
 
+  const auto start = [=] { AsProgram ? gpu->run_program(all_turns{job}) : gpu->run(turn{job}); };
+  std::vector<variant> variants{{"cdpkit", {{"", start}}},
+                                pipeline_host_loop(job, stream),
+                                pipeline_batched(job, stream),
+                                pipeline_graph(job, stream)};
+  if (AsProgram) variants.push_back(pipeline_cooperative(job, stream));
   return {[=] {
             data->values = data->first;
             data->status.front() = pipeline_status{};
@@ -71,14 +93,13 @@ prepared_case prepare_pipeline(cudaStream_t stream) {
             const pipeline_status status = data->status.front();
             return data->values == data->expected && status.sum == sum;
           },
-          {{"cdpkit", {{"", [=] { gpu->run(turn{job}); }}}},
-           pipeline_host_loop(job, stream),
-           pipeline_batched(job, stream),
-           pipeline_graph(job, stream)}};
+          variants};
 }
 
 }  // namespace
 
-std::vector<bench_case> pipeline_cases() { return {{"weak/pipeline", prepare_pipeline}}; }
+std::vector<bench_case> pipeline_cases() {
+  return {{"weak/pipeline", prepare_pipeline<false>}, {"program/pipeline", prepare_pipeline<true>}};
+}
 
 }  // namespace bench

@@ -38,5 +38,6 @@ struct pipeline {
 variant pipeline_host_loop(const pipeline& job, cudaStream_t stream);
 variant pipeline_batched(const pipeline& job, cudaStream_t stream);
 variant pipeline_graph(const pipeline& job, cudaStream_t stream);
+variant pipeline_cooperative(const pipeline& job, cudaStream_t stream);
 
 }  // namespace bench
