@@ -70,7 +70,7 @@ void check_unconverged(const std::string& way) {
         std::pair{"--grid 50 --tolerance 1e-16"s, "raise --tolerance"},
         std::pair{indefinite.path(), "not positive definite"}}) {
     CAPTURE(arguments);
-    const outcome ran = run(cg + arguments + " --json" + way);
+    const outcome ran = run((cg + arguments).append(" --json").append(way));
     CHECK(ran.status == 1);
     CHECK_THAT(ran.output, ContainsSubstring("did not converge") && ContainsSubstring(words) &&
                                ContainsSubstring("\"converged\":false"));

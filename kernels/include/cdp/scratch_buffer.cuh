@@ -41,7 +41,7 @@ class scratch_buffer {
   [[nodiscard]] __device__ T* data() const& { return data_; }
 
   /// The memory of a temporary would be released before it could be used.
-  T* data() const&& = delete;
+  [[nodiscard]] T* data() const&& = delete;
 
   [[nodiscard]] __device__ std::size_t size() const { return size_; }
   [[nodiscard]] __device__ T& operator[](std::size_t i) const { return data_[i]; }

@@ -58,8 +58,9 @@ graph parse_any_format(const text_rows& start, const arc_visitor& visit) {
   if (has_extension(start, ".mtx")) return parse_matrix_market(start, visit);
   if (has_extension(start, ".adjlist")) return parse_adjacency_list(start, visit);
   const bool is_named_metis = has_extension(start, ".graph") || has_extension(start, ".metis");
-  if (auto found = parse_if_metis(first_data_of(start), is_named_metis, visit))
+  if (auto found = parse_if_metis(first_data_of(start), is_named_metis, visit)) {
     return std::move(*found);
+  }
   return parse_edge_list(start, false, visit);
 }
 

@@ -166,8 +166,9 @@ class metis_reader {
         if (*visit_ && width >= header_.values) arcs_.back().weight = parse_real(field).value_or(1);
       } else {
         read_neighbour(lines_.size(), field, line);
-        if (*visit_)
+        if (*visit_) {
           arcs_.push_back({{lines_.size(), parse_count(field).value_or(0)}, 1, false, line});
+        }
       }
     }
     if (is_weight(width)) read_weight({}, line);

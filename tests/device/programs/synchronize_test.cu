@@ -1,4 +1,6 @@
 // cdp::synchronize, in raw kernels with no executor.
+#include <unistd.h>
+
 #include <cdp/synchronize.cuh>
 #include <cstdio>
 

@@ -85,7 +85,7 @@ struct hungry_turns {
       const cdp::scratch_buffer<unsigned> kept = doubled(team, count);
       const unsigned* const values = kept.data();
       team.for_each(40, [count = count](cdp::context ctx, std::size_t /*i*/) {
-        unsigned* own = ctx.scratch<unsigned>(count);
+        auto* own = ctx.scratch<unsigned>(count);
         if (own != nullptr) ctx.then(count, [own](std::size_t k) { own[k] = 1; });
       });
       *total += team.sum(count, [=](std::size_t i) { return values[i]; });
@@ -137,8 +137,9 @@ TEST_CASE_METHOD(with_children, "reduce returns any type, and counts init once")
     });
     gpu.wait();
     const auto n = static_cast<double>(count);
+    const std::size_t evens = count - count / 2;
     results.require_equals({count == 0 ? 5.0 : 0.0, std::max(n - 1, 5.0), 9 + n / 2,
-                            static_cast<double>(count - count / 2), 200 * n});
+                            static_cast<double>(evens), 200 * n});
   }
 }
 
@@ -244,7 +245,7 @@ TEST_CASE_METHOD(with_children, "a program may recurse, call helpers and return 
         }
       });
   gpu.wait();
-  result.require_equals({4 * 512, 3});
+  result.require_equals({2048, 3});
   CHECK(levels.read()[339] == 512);
 }
 

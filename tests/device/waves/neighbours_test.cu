@@ -59,12 +59,11 @@ class squatting {
     }
   }
 
-  /// Requires that they were there until now.
-  void send_away() {
+  /// Whether all were there until now. With a CHECK in a member function, nvcc 13.0 can hang.
+  bool send_away() {
     all().may_leave = 1;
     cdp::check(cudaStreamSynchronize(stream_.get()));
-    CHECK(shared_[0].arrived == held_);
-    CHECK(shared_[0].gave_up == 0);
+    return shared_[0].arrived == held_ && shared_[0].gave_up == 0;
   }
 
  private:
@@ -121,7 +120,7 @@ TEST_CASE_METHOD(with_gpu, "loops end while another kernel holds all but one mul
   // CUDA may start no child at all until they have left.
   for (const phase each : phases::all) expected += phases::start(gpu, {items.data(), each, 5});
   std::this_thread::sleep_for(50ms);
-  others.send_away();
+  CHECK(others.send_away());
   gpu.wait();
   items.require_all(expected);
 }
@@ -145,7 +144,7 @@ TEST_CASE_METHOD(with_gpu, "a program ends while another kernel holds all but on
     std::this_thread::yield();
   }
   CHECK(count_t{seen} == 2 * program.expected());
-  others.send_away();
+  CHECK(others.send_away());
   gpu.wait();
 }
 
@@ -184,9 +183,8 @@ TEST_CASE_METHOD(with_gpu, "a child may need all of every multiprocessor") {
 TEST_CASE_METHOD(with_gpu, "a kernel that needs whole multiprocessors runs beside a long loop",
                  "[.alone]") {
   const unsigned shared_bytes = GENERATE(false, true) ? all_shared_for(greedy) : 0;
-  const auto [kind, is_program] =
-      GENERATE(std::pair{phase::lone, false}, std::pair{phase::posted, false},
-               std::pair{phase::turns, false}, std::pair{phase::posted, true});
+  const phase kind = GENERATE(phase::lone, phase::posted, phase::turns);
+  const bool is_program = kind == phase::posted && GENERATE(false, true);
   CAPTURE(shared_bytes, kind, is_program);
   const unsigned grid = 2 * attribute(cudaDevAttrMultiProcessorCount);
   const device_array<unsigned> blocks(2);

@@ -88,16 +88,17 @@ __global__ void bad_copies(cdp::context ctx, int* to, const int* from) {
   bad_results(ctx);
 }
 
-__device__ void bad_calls(cdp::team team, large<1> body, int* number) {
+template <class Team>
+__device__ void bad_calls(Team team, large<1> body, int* number) {
   const auto first = [](auto a, auto /*b*/) { return a; };
-  const cdp::scratch_buffer<int> held = team.scratch<int>(1);
+  const cdp::scratch_buffer<int> held = team.template scratch<int>(1);
   team.for_each(1, [held](std::size_t i) { held[i] = 0; });
   team.for_each(body);
   team.reduce(1, body, first, 0, number);
 }
 
 struct not_trivial_program : not_trivial {
-  __device__ void operator()(cdp::team /*team*/) const {}
+  __device__ void operator()(cdp::team team) const { bad_calls(team, {}, nullptr); }
 };
 
 __global__ void root(cdp::context /*ctx*/, int* /*numbers*/) {}

@@ -55,7 +55,7 @@ __device__ __forceinline__ void cut_into_strips(program_pass& pass) {
 /// For one thread, unless the loop posts its results. False if they have no room.
 __device__ __forceinline__ bool place_results(run_state* run, program_pass& pass) {
   team_loop& loop = loop_in(pass.desk.order);
-  const unsigned bytes = loop.strips * pass.call.result_words * sizeof(unsigned);
+  const u64 bytes = u64{loop.strips} * pass.call.result_words * sizeof(unsigned);
   loop.posts_results = false;
   loop.results = loop.strips == 1 ? pass.totals.words : run->crew.results;
   if (!rarely(bytes > sizeof run->crew.results)) return true;

@@ -97,8 +97,9 @@ __device__ __noinline__ bool serve_call(program_pass* shared) {
   // Thread 0 may still be folding.
   bool has_more = false;
   if (threadIdx.x == warp_lanes) has_more = collect_loop(run, pass);
-  if (threadIdx.x == 2 * warp_lanes)
+  if (threadIdx.x == 2 * warp_lanes) {
     has_more = gpu_clock() - pass.leader.wave.start >= pass.lesson_ns;
+  }
   // From here on the program may run, and write its next call.
   if (!rarely(__syncthreads_or(has_more) != 0)) return true;
   return serve_rest(pass, true);

@@ -112,33 +112,40 @@ __device__ __noinline__ bool schedule_program(program_pass& shared) {
   return schedule<false>(run_of(pass), pass);
 }
 
+enum class call_state : std::uint8_t { goes_on, is_over, has_failed };
+
+/// For the whole block: one order, or one step of the scheduler.
+template <class = void>
+__device__ __forceinline__ call_state advance_call(program_pass& pass) {
+  const auto unless_failed = [](bool is_sound) {
+    return is_sound ? call_state::goes_on : call_state::has_failed;
+  };
+  const bool leads = threadIdx.x < warp_lanes;
+  if (leads) lead_program(pass);
+  __syncthreads();
+  const next_step step = pass.step;
+  if (load_fresh(&pass.desk.is_broken) != 0 || step == next_step::stop)
+    return call_state::has_failed;
+  if (step == next_step::run) return unless_failed(carry_out_jobs(pass));
+  if (step == next_step::leave) {
+    __syncthreads();
+    if (leads) renew_workers(pass);
+    return call_state::goes_on;
+  }
+  if (step == next_step::end && pass.state.scratch_ranges == 0) return call_state::is_over;
+  if (schedule_program(pass)) return call_state::goes_on;
+  if (pass.faulted) return call_state::has_failed;
+  if (pass.state.wave_queues == 0) return call_state::is_over;
+  return unless_failed(pass.state.wave_launches == 0 || run_launches(pass));
+}
+
 /// For the whole block: runs waves until none is left. False after a fault. It ends with a barrier.
 template <class = void>
 __device__ __forceinline__ bool run_waves(program_pass& pass) {
-  const bool leads = threadIdx.x < warp_lanes;
+  call_state state = call_state::goes_on;
 #pragma unroll 1
-  for (;;) {
-    if (leads) lead_program(pass);
-    __syncthreads();
-    const next_step step = pass.step;
-    if (load_fresh(&pass.desk.is_broken) != 0 || step == next_step::stop) return false;
-    if (step == next_step::run) {
-      if (!carry_out_jobs(pass)) return false;
-    } else if (step == next_step::leave) {
-      __syncthreads();
-      if (leads) renew_workers(pass);
-    } else if (step == next_step::end && pass.state.scratch_ranges == 0) {
-      break;
-    } else if (schedule_program(pass)) {
-      continue;
-    } else if (pass.faulted) {
-      return false;
-    } else if (pass.state.wave_queues == 0) {
-      break;
-    } else if (pass.state.wave_launches != 0 && !run_launches(pass)) {
-      return false;
-    }
-  }
+  while (state == call_state::goes_on) state = advance_call(pass);
+  if (state == call_state::has_failed) return false;
   if (threadIdx.x == 0) {
     pass.has_order = false;
     if (pass.traced != nullptr) pass.traced->joins = true;

@@ -19,6 +19,22 @@ __device__ __forceinline__ bool may_hand_over(run_state* run, const scheduler_pa
          (pass.leader.wave.slices_started == 0 || load_fresh(&run->faulted) == 0);
 }
 
+/// With its workers dismissed. A program's leader does, for one order after it has asked for
+/// others.
+__device__ __forceinline__ bool goes_on_alone(const scheduler_pass& pass) {
+  return pass.runs_program && !pass.has_worked;
+}
+
+/// For an order that has only `blocks`, in a pass that is `age_ns` old.
+__device__ __forceinline__ void cut_short(unsigned blocks, u64 age_ns, unsigned& slices,
+                                          unsigned& turns) {
+  if (age_ns < enrolment_ns) turns = min_of(turns, short_handed_rounds);
+  if (slices > blocks * crew_warps * short_handed_rounds) {
+    slices = blocks * crew_warps * short_handed_rounds;
+    turns = 0;
+  }
+}
+
 /// Shares the running wave's jobs, or a part of them, among the blocks that are there.
 __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& pass) {
   const u64 now = full_warp().from_lane(gpu_clock(), 0);
@@ -29,28 +45,19 @@ __device__ __forceinline__ next_step give_order(run_state* run, scheduler_pass& 
   unsigned slices = wave.slices - first;
   unsigned turns = wave.turns;
   unsigned blocks = min_of(turns != 0 ? turn_blocks : (slices - 1) / crew_warps + 1, gridDim.x);
-  bool is_posted = blocks > 1;
+  const bool is_posted = blocks > 1 && !rarely(pass.is_dismissed);
   unsigned post = 0;
   unsigned slices_per_warp = 1;
-  if (is_posted) {
+  if (blocks > 1) {
+    if (!is_posted && !goes_on_alone(pass)) return next_step::leave;
     crew_gate gate{crew_gate::dismissed};
-    if (rarely(pass.is_dismissed)) {
-      // Only a program's leader has dismissed its workers, and not worked since it asked for more.
-      if (!pass.runs_program || pass.has_worked) return next_step::leave;
-      is_posted = false;
-    } else {
-      gate = announce_post(run, pass);
-    }
+    if (is_posted) gate = announce_post(run, pass);
     post = gate.posts() + 1;
     const unsigned present = gate.is_open() ? gate.blocks() : 1;
     if (rarely(!gate.is_open()) && may_hand_over(run, pass)) return next_step::leave;
     if (rarely(present < blocks)) {
       blocks = present;
-      if (now - pass.start < enrolment_ns) turns = min_of(turns, short_handed_rounds);
-      if (slices > blocks * crew_warps * short_handed_rounds) {
-        slices = blocks * crew_warps * short_handed_rounds;
-        turns = 0;
-      }
+      cut_short(blocks, now - pass.start, slices, turns);
     }
   }
   if (slices > blocks * crew_warps) slices_per_warp = (slices - 1) / (blocks * crew_warps) + 1;

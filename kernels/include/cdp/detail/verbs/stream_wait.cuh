@@ -15,7 +15,9 @@ namespace cdp::detail {
 constexpr unsigned most_stream_waits = 256;
 
 struct stream_flags {
-  enum : u64 { spare, taken, raised };
+  static constexpr u64 spare = 0;
+  static constexpr u64 taken = 1;
+  static constexpr u64 raised = 2;
 
   u64 flags[most_stream_waits];
   unsigned has_failed;

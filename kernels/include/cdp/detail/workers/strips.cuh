@@ -82,7 +82,7 @@ __device__ __forceinline__ body_words<T> fold_strip(const Map& map, const Op& op
   const auto threads = static_cast<unsigned>(min_of(own.end - own.begin, crew_threads));
   const unsigned warp = threadIdx.x / warp_lanes;
   fold_lanes(total, op, threads - min_of(warp * warp_lanes, threads));
-  if (this_lane() == 0) store_words(totals + warp * words, total);
+  if (this_lane() == 0) store_words(totals + std::size_t{warp} * words, total);
   __syncthreads();
   if (threadIdx.x != 0) return total;
 #pragma unroll
