@@ -169,11 +169,14 @@ class model {
     return made.what >= kind::copy || (made.what == kind::plain_body && !made.joins);
   }
 
+  static kind without_child(kind what) {
+    if (what == kind::blocks || what == kind::kernel) return kind::second_body;
+    return what == kind::plain_kernel ? kind::plain_body : what;
+  }
+
   /// What may run at once is promised only what its caller was, and the caller's own cell.
   call make_call(kind what, const mood& now, unsigned caller) {
-    if (!needs_children_ && (what == kind::blocks || what == kind::kernel))
-      what = kind::second_body;
-    if (!needs_children_ && what == kind::plain_kernel) what = kind::plain_body;
+    if (!needs_children_) what = without_child(what);
     const bool forks = what == kind::steps || what >= kind::copy;
     call made{what, !forks && below(100) < now.join_percent, 0, any_count(now.calls), caller};
     if (what == kind::steps) made.count = sequence_steps;

@@ -87,8 +87,9 @@ CDP_DETAIL_DEFINED cudaError_t begin_run(run_channel& channel, cudaStream_t stre
     status = launch_from_host(reset_workspace<>, {1, reset_threads}, stream, channel.state(),
                               layout, cleared_bytes(layout), channel.is_capturing());
   }
-  if (status == cudaSuccess)
+  if (status == cudaSuccess) {
     prepare_crew(channel, kernel_address(&run_crew<>), sizeof(scheduler_pass));
+  }
   if (status != cudaSuccess || !layout.mode.strict) return status;
   return launch_from_host(poison_allocations<>, {layout.multiprocessors, reset_threads}, stream,
                           channel.state());

@@ -124,8 +124,9 @@ __device__ __forceinline__ call_state advance_call(program_pass& pass) {
   if (leads) lead_program(pass);
   __syncthreads();
   const next_step step = pass.step;
-  if (load_fresh(&pass.desk.is_broken) != 0 || step == next_step::stop)
+  if (load_fresh(&pass.desk.is_broken) != 0 || step == next_step::stop) {
     return call_state::has_failed;
+  }
   if (step == next_step::run) return unless_failed(carry_out_jobs(pass));
   if (step == next_step::leave) {
     __syncthreads();
