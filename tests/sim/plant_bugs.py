@@ -152,10 +152,10 @@ BUGS = [
         "",
     ),
     Bug(
-        "a sum does not wait for the workers' reports",
+        "a posted result is not cleared",
         DETAIL + "workers/strips.cuh",
-        "load_acquire(&run->crew.reports.word)",
-        "load_fresh(&run->crew.reports.word)",
+        "if (has_strip) store_fresh(&own[w].word, 0);",
+        "",
     ),
     Bug(
         "workers are recalled before the last have gone",

@@ -61,7 +61,7 @@ __device__ __forceinline__ bool collect_loop(run_state* run, program_pass& pass)
   count_loop(pass, true);
   const bool folds = leaves_results(pass);
   const bool may_call = pass.call.may_call;
-  if (!loop_in(pass.desk.order).posts_results && rarely(!collect_strips(run, pass))) {
+  if (rarely(!collect_strips(run, pass))) {
     pass.has_lost_worker = true;
     return true;
   }

@@ -62,24 +62,11 @@ __device__ __forceinline__ void store_words(unsigned* to, const body_words<T>& v
   for (unsigned w = 0; w < body_words<T>::count; ++w) to[w] = value.word[w];
 }
 
-/// For a whole block, of which thread 0 gets the result. The order depends on nothing but the
-/// strip's length, which is not 0. Each thread has `Words` words of loads in flight.
-template <class T, unsigned Words, class Map, class Op>
-__device__ __forceinline__ body_words<T> fold_strip(const Map& map, const Op& op, const strip& own,
-                                                    unsigned* totals) {
+/// For a whole block, whose first `threads` have a `total`. Thread 0 gets the result.
+template <class T, class Op>
+__device__ __forceinline__ body_words<T> fold_threads(body_words<T> total, const Op& op,
+                                                      unsigned threads, unsigned* totals) {
   constexpr unsigned words = body_words<T>::count;
-  const u64 first = own.begin + threadIdx.x;
-  body_words<T> total{};
-  if (first < own.end) {
-    uninitialised<T> folded;
-#pragma unroll 1
-    for (u64 item = first; item < own.end;) {
-      item += fold_batch<Words, crew_threads>(folded.value, item == first, map, op, item,
-                                              min_of(own.end - item, ~0U));
-    }
-    total = body_words<T>::of(folded.value);
-  }
-  const auto threads = static_cast<unsigned>(min_of(own.end - own.begin, crew_threads));
   const unsigned warp = threadIdx.x / warp_lanes;
   fold_lanes(total, op, threads - min_of(warp * warp_lanes, threads));
   if (this_lane() == 0) store_words(totals + std::size_t{warp} * words, total);
@@ -95,29 +82,51 @@ __device__ __forceinline__ body_words<T> fold_strip(const Map& map, const Op& op
   return total;
 }
 
-/// A map that waits for each strip's result, and takes it.
-template <class T>
-struct take_posted {
-  posted_word* results;
-
-  __device__ __forceinline__ T operator()(std::size_t number) const {
-    constexpr unsigned words = body_words<T>::count;
-    posted_word* own = in_global(results) + number * words;
-    body_words<T> result;
-    for (bool is_whole = false; !is_whole;) {
-      is_whole = true;
-#pragma unroll
-      for (unsigned w = 0; w < words; ++w) {
-        const posted_word seen{load_fresh(&own[w].word)};
-        result.word[w] = seen.value();
-        is_whole &= seen.post() != 0;
-      }
+/// For a whole block, of which thread 0 gets the result. The order depends on nothing but the
+/// strip's length, which is not 0. Each thread has `Words` words of loads in flight.
+template <class T, unsigned Words, class Map, class Op>
+__device__ __forceinline__ body_words<T> fold_strip(const Map& map, const Op& op, const strip& own,
+                                                    unsigned* totals) {
+  const u64 first = own.begin + threadIdx.x;
+  body_words<T> total{};
+  if (first < own.end) {
+    uninitialised<T> folded;
+#pragma unroll 1
+    for (u64 item = first; item < own.end;) {
+      item += fold_batch<Words, crew_threads>(folded.value, item == first, map, op, item,
+                                              min_of(own.end - item, ~0U));
     }
-#pragma unroll
-    for (unsigned w = 0; w < words; ++w) store_fresh(&own[w].word, 0);
-    return result.value();
+    total = body_words<T>::of(folded.value);
   }
-};
+  return fold_threads(total, op, static_cast<unsigned>(min_of(own.end - own.begin, crew_threads)),
+                      totals);
+}
+
+/// For a whole warp: waits for the result of the strip that has this thread's number, if there is
+/// one, and takes it. The lanes spin together: once parted, each of their shuffles would be slow.
+template <class T>
+__device__ __forceinline__ body_words<T> take_posted(const team_loop& loop) {
+  constexpr unsigned words = body_words<T>::count;
+  posted_word* own =
+      in_global(reinterpret_cast<posted_word*>(loop.results)) + std::size_t{threadIdx.x} * words;
+  const bool has_strip = threadIdx.x < loop.strips;
+  body_words<T> result{};
+  for (bool is_whole = false; !full_warp().all(is_whole);) {
+    is_whole = true;
+    if (!has_strip) continue;
+#pragma unroll
+    for (unsigned w = 0; w < words; ++w) {
+      const posted_word seen{load_fresh(&own[w].word)};
+      result.word[w] = seen.value();
+      is_whole &= seen.post() != 0;
+    }
+  }
+#pragma unroll
+  for (unsigned w = 0; w < words; ++w) {
+    if (has_strip) store_fresh(&own[w].word, 0);
+  }
+  return result;
+}
 
 template <class T, class Map, class Op>
 struct folded_items {
@@ -139,29 +148,17 @@ struct folded_items {
     }
   }
 
-  /// Combines the strips' results, which `read` gives.
-  template <unsigned Words, class Read>
-  __device__ __forceinline__ void fold(const Read& read, unsigned strips, unsigned* totals,
-                                       unsigned* result) const {
-    const body_words<T> total = fold_strip<T, Words>(read, work.op, {0, 0, strips}, totals);
+  __device__ __forceinline__ void fold_results(const team_loop& loop, unsigned* totals,
+                                               unsigned* result) const {
+    const body_words<T> total =
+        fold_strip<T, 16>(read_result<T>{loop.results}, work.op, {0, 0, loop.strips}, totals);
     if (threadIdx.x == 0) store_words(result, total);
   }
 
-  __device__ __forceinline__ void fold_results(const team_loop& loop, unsigned* totals,
-                                               unsigned* result) const {
-    fold<16>(read_result<T>{loop.results}, loop.strips, totals, result);
-  }
-
-  /// It also waits for the workers' reports, in a thread that is likely to have no result to take.
-  __device__ __forceinline__ void fold_posted(run_state* run, const team_loop& loop,
-                                              unsigned* totals) const {
-    if (threadIdx.x == crew_threads - 2 * warp_lanes) {
-      while (arrivals{load_acquire(&run->crew.reports.word)}.count() + 1 != loop.strips) {
-      }
-      store_fresh(&run->crew.reports.word, 0);
-    }
-    fold<2>(take_posted<T>{reinterpret_cast<posted_word*>(loop.results)}, loop.strips, totals,
-            totals);
+  /// In the same order as the above.
+  __device__ __forceinline__ void fold_posted(const team_loop& loop, unsigned* totals) const {
+    const body_words<T> total = fold_threads(take_posted<T>(loop), work.op, loop.strips, totals);
+    if (threadIdx.x == 0) store_words(totals, total);
   }
 };
 
@@ -197,7 +194,7 @@ __device__ __noinline__ void run_strips_in_crew(crew_desk* desk, warp_totals* sh
   if constexpr (work_type::result_words != 0) {
     if (!loop.posts_results || number != blocks) return;
     __syncthreads();
-    work.fold_posted(site.run, loop, totals);
+    work.fold_posted(loop, totals);
   }
 }
 
