@@ -48,6 +48,7 @@ TEST_CASE("each format gives its arcs their directions and weights") {
              {"source,target,label\n10,20,a\n20,30,b\n", unweighted},
              {"10 20 {}\n20 30 {}\n", unweighted},
              {"10 20\n20 30\n", unweighted},
+             {"10 20 # a road\n20 30 # a lane\n", unweighted},
              {"*Vertices 3\n*Arcs\n1 2 5\n2 3 4\n", "1>2:5 2>3:4"}}) {
     CAPTURE(text);
     CHECK(text_of(support::parse_weighted_graph("g", text).arcs) == arcs);
@@ -64,6 +65,7 @@ TEST_CASE("weights that are wrong or in doubt are refused with their line") {
              {market("coordinate complex general", "2 2 1\n2 1 5 1\n"),
               "line 1: the values are complex"},
              {"p sp 2 1\na 1 2 1e999\n", "line 2: a weight is not a number up to"},
+             {"10,20,5\n20,30,#N/A\n", "line 2: the weight '#N/A' is not a number"},
              {"p sp 2 1\na 1 2 far\n", "line 2: the weight 'far' is not a number"},
              {"source,target,km\n10,20,5\n20,30,1\n", "line 1: the column 'km' could hold"}}) {
     CAPTURE(text);

@@ -87,8 +87,8 @@ edge edge_of(const text_rows& row, id_columns columns) {
 
 double weight_at(const text_rows& rows, std::size_t index) {
   const std::string_view field = rows[index];
-  // NetworkX writes {} for an edge with no data.
-  if (field.empty() || field == "{}" || field[0] == '#' || field[0] == '%') return 1;
+  // NetworkX writes {} for an edge with no data. A lone sign starts a comment, but #N/A does not.
+  if (field.empty() || field == "{}" || field == "#" || field == "%") return 1;
   const std::optional<double> weight = parse_real(field);
   if (!weight) {
     rows.refuse("the weight " + quoted_field(field) +
