@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cmath>
 #include <cstddef>
 #include <numeric>
 #include <vector>
@@ -30,7 +31,7 @@ struct search {
   unsigned* was_far;
 
   __device__ void reset(std::size_t vertex, unsigned source) const {
-    distance[vertex] = vertex == source ? 0 : __builtin_huge_val();
+    distance[vertex] = vertex == source ? 0 : HUGE_VAL;
     last_round[vertex] = was_far[vertex] = 0;
   }
 
@@ -51,7 +52,7 @@ struct search {
 
   /// The distance of a vertex of the far pile, or infinity if it has since come within `reach`.
   [[nodiscard]] __device__ double beyond(unsigned vertex, double reach) const {
-    return distance[vertex] > reach ? distance[vertex] : __builtin_huge_val();
+    return distance[vertex] > reach ? distance[vertex] : HUGE_VAL;
   }
 
   /// Sorts a vertex of the far pile, as the reach grows from `settled`.

@@ -49,7 +49,7 @@ __device__ inline void find_paths(cdp::team team, const job& given) {
     const double settled = reach;
     const double nearest = team.reduce(
         size, [=](std::size_t i) { return in.beyond(taken.vertices[i], settled); },
-        [](double a, double b) { return fmin(a, b); }, __builtin_huge_val());
+        [](double a, double b) { return fmin(a, b); }, HUGE_VAL);
     if (isinf(nearest)) return;
     reach = nearest + given.step;
     team.for_each(size,
