@@ -158,8 +158,7 @@ class run_request : detail::misuse::of_runs {
     const detail::device_scope scope(target_.device);
     const auto kernel = detail::run_root_blocks<Shape, Place, Body>;
     if constexpr (detail::may_take_block<Body, Place>()) {
-      if (call.shared_bytes >
-          detail::max_block_shared_bytes - detail::task_header_bytes(Shape::threads)) {
+      if (call.shared_bytes != 0) {
         detail::allow_shared(*target_.channel, detail::kernel_address(kernel), Shape::threads,
                              call.shared_bytes, where);
       }

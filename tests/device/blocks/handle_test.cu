@@ -247,6 +247,23 @@ TEST_CASE_METHOD(with_children, "a body's __shared__ variables count against the
   found.require_all(room / 4);
 }
 
+TEST_CASE_METHOD(with_children, "a child's __shared__ variables may not take it past 48 KiB",
+                 "[real-gpu][api-error]") {
+  const start way = each_start();
+  CAPTURE(way);
+  constexpr unsigned bytes = (48 << 10) - 48 - 2 * most_threads;
+  const device_array<unsigned> found(3);
+  start_tasks<most_threads>(gpu, way, 3, keep_static_words{{found.data(), bytes / 4}}, bytes);
+  if (way == start::root) {
+    gpu.wait();
+    found.require_all(bytes / 4);
+  } else {
+    require_fault(gpu, error_kind::bad_shape,
+                  std::to_string(4 * most_threads) + " bytes of __shared__ variables");
+    found.require_all(0);
+  }
+}
+
 TEST_CASE_METHOD(in_both_modes, "tasks of several sizes fork and join each other") {
   const unsigned nodes = sized(1 << 14, 1 << 9, 1 << 6) - 1;
   const device_array<unsigned> marks(nodes);

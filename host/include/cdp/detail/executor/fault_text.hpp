@@ -191,6 +191,10 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
                          " bytes of shared memory, and on this GPU may have " + limit + "." +
                          unless_negative(found.value,
                                          " Ask for less, and keep the rest in block.scratch().")};
+    case cause::shared_variables:
+      return {shape, "the body has " + value +
+                         " bytes of __shared__ variables, which take its block past 48 KiB. Take "
+                         "that memory from block.shared(), which may have all that the GPU allows."};
     case cause::shared_used_up:
       return {error_kind::bad_argument,
               "the task has now asked for " + value +

@@ -101,7 +101,8 @@ CDP_DETAIL_DEFINED void allow_shared(run_channel& channel, const void* kernel, u
                                      std::size_t bytes, source_location where) {
   const unsigned most = room_in(kernel, channel, task_header_bytes(threads));
   if (bytes > most) refuse_run({cause::over_card_shared, bytes, most}, verb::run_blocks, where);
-  opt_in(kernel, bytes);
+  const unsigned variables = channel.layout().most_shared_bytes - most;
+  if (variables + bytes > max_block_shared_bytes) opt_in(kernel, bytes);
 }
 
 CDP_DETAIL_DEFINED cudaError_t begin_run(run_channel& channel, cudaStream_t stream,

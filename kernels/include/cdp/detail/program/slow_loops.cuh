@@ -48,6 +48,9 @@ __device__ inline bool launch_strips(run_state* run, program_pass& pass, bool fo
         *parameters = {run, order, mode, pass.ran_backwards, reports, folds, loop};
         copy_aligned(parameters + 1, &loop + 1, call.body_words * sizeof(unsigned));
       });
+  if (rarely(status != cudaSuccess) && call.block_threads != 0) {
+    return !raise_any(run, call.from, explain_refusal(child.kernel, child.shared_bytes, status));
+  }
   if (status == cudaSuccess && !reports) {
     status = launch_grid({kernel_address(&report_task_rows<>), 1, 1, 0}, nullptr,
                          [&](void* buffer) { *static_cast<run_state**>(buffer) = run; });

@@ -74,6 +74,7 @@ enum class cause : std::uint8_t {
   too_much_shared,        // value: bytes
   too_much_block_shared,  // value: bytes
   over_card_shared,       // value, limit: bytes
+  shared_variables,       // value: their bytes
   shared_used_up,  // value, limit: the bytes that a task has asked for, and that its call stated
   threads_left,    //
   arena_full,  // value, limit: the bytes asked for, and the arena's; or too many elements, and 0

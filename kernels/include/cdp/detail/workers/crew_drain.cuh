@@ -112,7 +112,7 @@ __device__ __forceinline__ void run_rows_of(crew_desk& desk, const job& due, uns
                         {due.is_queue ? queue->counter.word : 0},
                         0};
   call_handle_drain<crew_signature>(due.drain, &desk, desk.run, {desk.engine, false},
-                                    {view, first, end - first, crew_slot_bytes, traced, nullptr});
+                                    {view, first, end - first, crew_slot_bytes, traced, desk.task_memory});
 }
 
 /// For each warp of each block that takes part in the desk's order. A row of block tasks has eight

@@ -15,8 +15,8 @@ struct row_share {
   unsigned slot_bytes;
   trace_record* traced;  // For one block of a traced run.
 
-  // In a launched kernel. If a drain named the dynamic shared memory itself, the linker would give
-  // that kernel all the crew's static shared memory.
+  // If a drain named the dynamic shared memory itself, the linker would give a launched kernel all
+  // the crew's static shared memory.
   char* memory;
 };
 
@@ -76,8 +76,7 @@ __device__ __forceinline__ void drain_rows(crew_desk* desk, run_state* run, run_
   }
   if (share.rows == 0) return;
 
-  runner_type runner(site, blockIdx.x, in_shared(in_crew ? desk->task_memory : share.memory),
-                     share.slot_bytes);
+  runner_type runner(site, blockIdx.x, in_shared(share.memory), share.slot_bytes);
   const unsigned per_row = runner_type::is_packed ? blockDim.x / warp_lanes : 1;
 #pragma unroll 1
   for (unsigned row = 0; row < share.rows; ++row) {

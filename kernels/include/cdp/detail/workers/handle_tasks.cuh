@@ -38,47 +38,68 @@ __device__ __forceinline__ bool has_own_kernel(const queue_type& type) {
   return type.kernel != reinterpret_cast<const void*>(type.drain);
 }
 
+/// What the `status` of a launch of such tasks means. The choice of their kernel leaves out its
+/// `__shared__` variables, since asking for those would delay every launch.
+template <class = void>
+__device__ __noinline__ problem explain_refusal(const void* kernel, unsigned shared_bytes,
+                                                cudaError_t status) {
+  const unsigned own = may_mean_full_pool(status) ? 0 : limits_of(kernel).static_shared_bytes;
+  const bool is_crowded = shared_bytes <= max_block_shared_bytes && own != 0 &&
+                          own + shared_bytes > max_block_shared_bytes;
+  return is_crowded ? problem{cause::shared_variables, own} : as_problem(status);
+}
+
 /// A launch takes the same tasks as one of plain blocks would.
 struct handles_kind : blocks_kind {
   __device__ static bool suits_crew(const closed_queue& queue) {
     return fits_crew(queue.type.block_threads, queue.greatest_need);
   }
 
-  /// A template, so that only a file with a scheduler compiles the kernels that it names.
-  template <class Narrow = crew_signature, class Wide = wide_signature>
   __device__ static problem plan(const child_request& request, child_plan& plan) {
     const closed_queue& queue = request.queue;
     const unsigned threads = queue.type.block_threads;
-    const unsigned slot_bytes = slot_bytes_for(threads, queue.greatest_need);
-    unsigned per_row = tasks_per_row(threads);
-    const bool is_large = needs_opt_in(threads, queue.greatest_need) || !has_own_kernel(queue.type);
-    kernel_limits limits;
-    if (is_large) {
-      if (queue.type.drain == nullptr) return {cause::too_much_block_shared, queue.greatest_need};
-      plan.child.kernel = threads <= crew_threads ? kernel_address(&drain_large_handles<Narrow>)
-                                                  : kernel_address(&drain_large_handles<Wide>);
-      plan.drain.drain = queue.type.drain;
-      limits = limits_of(plan.child.kernel);
-      if (limits.status != cudaSuccess) return as_problem(limits.status);
-      const unsigned room = request.layout.most_shared_bytes - limits.static_shared_bytes;
-      if (slot_bytes > room) {
-        return {cause::over_card_shared, queue.greatest_need, room - task_header_bytes(threads)};
-      }
-      while (per_row * slot_bytes > room) per_row /= 2;
+    if (needs_opt_in(threads, queue.greatest_need) || !has_own_kernel(queue.type)) {
+      return plan_large(request, plan);
     }
+    lay_out_rows(request, tasks_per_row(threads), plan);
+    if (threads <= crew_threads) pad_for_carve_out(plan.child, request.layout.multiprocessors);
+    plan.carve_out = find_carve_out(plan.child, request.layout, request.unprimed);
+    return {};
+  }
+
+ private:
+  __device__ static void lay_out_rows(const child_request& request, unsigned per_row,
+                                      child_plan& plan) {
+    const unsigned threads = request.queue.type.block_threads;
     plan.drain.first = request.index * max_grid_blocks / per_row;
-    plan.drain.slot_bytes = slot_bytes;
+    plan.drain.slot_bytes = slot_bytes_for(threads, request.queue.greatest_need);
     plan.drain.only_record = request.only_record();
     plan.child.grid.x = (blocks_of(request) - 1) / per_row + 1;
     plan.child.block.x = per_row * threads;
-    plan.child.shared_bytes = per_row * slot_bytes;
+    plan.child.shared_bytes = per_row * plan.drain.slot_bytes;
     plan.drain.order = request.settings.order_of(plan.child.grid.x);
-    if (threads <= crew_threads && !is_large) {
-      pad_for_carve_out(plan.child, request.layout.multiprocessors);
+  }
+
+  /// A template, so that only a file with a scheduler compiles the kernels that it names.
+  template <class Narrow = crew_signature, class Wide = wide_signature>
+  __device__ static problem plan_large(const child_request& request, child_plan& plan) {
+    const closed_queue& queue = request.queue;
+    const unsigned threads = queue.type.block_threads;
+    if (queue.type.drain == nullptr) return {cause::too_much_block_shared, queue.greatest_need};
+    plan.child.kernel = threads <= crew_threads ? kernel_address(&drain_large_handles<Narrow>)
+                                                : kernel_address(&drain_large_handles<Wide>);
+    plan.drain.drain = queue.type.drain;
+    const kernel_limits limits = limits_of(plan.child.kernel);
+    if (limits.status != cudaSuccess) return as_problem(limits.status);
+    const unsigned room = request.layout.most_shared_bytes - limits.static_shared_bytes;
+    const unsigned slot_bytes = slot_bytes_for(threads, queue.greatest_need);
+    if (slot_bytes > room) {
+      return {cause::over_card_shared, queue.greatest_need, room - task_header_bytes(threads)};
     }
-    if (is_large) return fit_to_kernel(request, limits, plan);
-    plan.carve_out = find_carve_out(plan.child, request.layout, request.unprimed);
-    return {};
+    unsigned per_row = tasks_per_row(threads);
+    while (per_row * slot_bytes > room) per_row /= 2;
+    lay_out_rows(request, per_row, plan);
+    return fit_to_kernel(request, limits, plan);
   }
 };
 
