@@ -31,6 +31,7 @@ add_library(
   gallery/gallery_baselines.cu
   loops/loop_baselines.cu
   waves/pipeline_baselines.cu
+  trees/queens_baselines.cu
   loops/reduce_baselines.cu
   programs/search_baselines.cu
   staging/stage_baselines.cu
@@ -60,6 +61,8 @@ add_executable(
   staging/stage_raw_cdp.cu
   waves/sweep_cases.cu
   common/tracing.cu
+  trees/cpu_baselines.cpp
+  trees/tree_cases.cu
 )
 target_link_libraries(
   cdp-bench
@@ -67,3 +70,14 @@ target_link_libraries(
 )
 # The multigrid program recurses.
 target_link_options(cdp-bench PRIVATE "$<DEVICE_LINK:-Xnvlink=--suppress-stack-size-warning>")
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+  target_link_libraries(cdp-bench PRIVATE OpenMP::OpenMP_CXX)
+else()
+  message(STATUS "cdpkit: the benchmark's cpu variants are left out: no OpenMP was found")
+  set_source_files_properties(
+    trees/cpu_baselines.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-unknown-pragmas>
+  )
+endif()

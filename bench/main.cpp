@@ -24,7 +24,7 @@ std::vector<bench::bench_case> cases_matching(const std::string& filter) {
   for (const auto& family :
        {bench::loop_cases(), bench::reduce_cases(), bench::stage_cases(), bench::bfs_cases(),
         bench::gallery_cases(), bench::pipeline_cases(), bench::program_cases(),
-        bench::block_cases(), bench::job_cases(), bench::cost_cases(), bench::sweep_cases(),
+        bench::block_cases(), bench::job_cases(), bench::tree_cases(), bench::cost_cases(), bench::sweep_cases(),
         bench::pinning_cases(), bench::read_cases()}) {
     for (const bench::bench_case& each : family) {
       if (each.name.find(filter) != std::string::npos) chosen.push_back(each);
@@ -75,9 +75,13 @@ void print_table(const std::vector<std::vector<result>>& results) {
   std::printf("%-20s %-12s %10s %10s  %s\n", "case", "variant", "ms", "/ cdpkit", "best setting");
   for (const std::vector<result>& rows : results) {
     for (const auto& [case_name, variant, measured] : rows) {
-      std::printf("%-20s %-12s %10.3f %9.2fx  %s%s\n", case_name.c_str(), variant.c_str(),
+      std::printf("%-20s %-12s %10.3f %9.2fx  %s%s", case_name.c_str(), variant.c_str(),
                   measured.ms, measured.ms / rows.front().measured.ms, measured.setting.c_str(),
                   measured.verified ? "" : " WRONG");
+      const auto [tasks, bytes] = measured.counts;
+      if (tasks != 0) std::printf("%.0f tasks/ns, ", static_cast<double>(tasks) / measured.ms / 1e6);
+      if (bytes != 0) std::printf("%.0f MiB of workspace", static_cast<double>(bytes) / (1 << 20));
+      std::printf("\n");
     }
   }
 }
@@ -91,6 +95,9 @@ void write_json(const std::string& path, const std::vector<std::vector<result>>&
                       {"ms", measured.ms},
                       {"verified", measured.verified},
                       {"setting", measured.setting}});
+      const auto [tasks, bytes] = measured.counts;
+      if (tasks != 0) list.back()["tree_tasks"] = tasks;
+      if (bytes != 0) list.back()["workspace_bytes"] = bytes;
     }
   }
   const nlohmann::ordered_json whole{

@@ -12,6 +12,9 @@ foreach(
   spgemm
   bvh
   cores
+  queens
+  cliques
+  quadrature
   quicksort
   quadtree
   mandelbrot

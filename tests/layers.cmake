@@ -13,6 +13,7 @@ set(
   memory
   queue
   workers
+  tree
   "verbs,scheduler"
   program
 )

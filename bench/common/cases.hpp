@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -20,6 +21,12 @@ struct setting {
   std::function<bool()> prepare = [] { return true; };  ///< Not timed. False if it cannot be run.
 };
 
+/// Of a variant's last run.
+struct work_counts {
+  std::uint64_t tree_tasks = 0;
+  std::uint64_t workspace_bytes = 0;
+};
+
 /// Its time is that of its fastest setting.
 struct variant {
   std::string name;
@@ -28,6 +35,7 @@ struct variant {
   bool grows_launch_pool = false;
   /// In place of the case's own, for a floor that does simpler work.
   std::function<bool()> verify = nullptr;
+  std::function<work_counts()> counts = nullptr;
 };
 
 /// A case with its input in place. Its functions keep that input alive.
@@ -56,6 +64,7 @@ std::vector<bench_case> pipeline_cases();
 std::vector<bench_case> program_cases();
 std::vector<bench_case> block_cases();
 std::vector<bench_case> job_cases();
+std::vector<bench_case> tree_cases();
 std::vector<bench_case> cost_cases();
 std::vector<bench_case> sweep_cases();
 std::vector<bench_case> pinning_cases();
@@ -65,6 +74,7 @@ struct measurement {
   double ms;
   bool verified;
   std::string setting;
+  work_counts counts = {};
 };
 
 /// Warms up, then takes the median of timed runs, with the output poisoned before each and

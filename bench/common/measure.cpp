@@ -64,6 +64,7 @@ measurement measure(const prepared_case& subject, const variant& way, cudaStream
     if (times[runs / 2] < best.ms) best = {times[runs / 2], true, each.label};
   }
   best.verified = best.verified && all_verified;
+  if (way.counts) best.counts = way.counts();
   return best;
 }
 

@@ -44,6 +44,8 @@ _cdp_add_catch_tests(
   programs/synchronize_test.cu
   programs/team_test.cu
   executor/trace_test.cu
+  trees/shapes_test.cu
+  trees/tasks_test.cu
   faults/verb_fault_test.cu
 )
 set_source_files_properties(

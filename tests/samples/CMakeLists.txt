@@ -1,4 +1,4 @@
-_cdp_add_catch_tests(samples doctor_program_test.cpp gallery_test.cpp graph_test.cpp jobs_test.cpp mesh_test.cpp mpi_test.cpp output_test.cpp programs_test.cpp solvers_test.cpp trace_test.cpp)
+_cdp_add_catch_tests(samples doctor_program_test.cpp gallery_test.cpp graph_test.cpp jobs_test.cpp mesh_test.cpp mpi_test.cpp output_test.cpp programs_test.cpp solvers_test.cpp trace_test.cpp trees_test.cpp)
 target_link_libraries(
   cdp-samples-tests
   PRIVATE cdp_sample_meshes cdp_sample_support miniz::miniz nlohmann_json::nlohmann_json

@@ -103,6 +103,8 @@ set(
   programs/program_fault_test.cu
   programs/synchronize_test.cu
   programs/team_test.cu
+  trees/shapes_test.cu
+  trees/tasks_test.cu
   verbs/arguments_test.cu
   verbs/blocks_test.cu
   verbs/fill_test.cu

@@ -21,6 +21,7 @@ struct run_statistics {
   /// Items of `spawn`, `then` and block tasks that waves ran, where a step counts as one. Those of
   /// the root, and those that ran in the calling warp, are left out.
   std::uint64_t items = 0;
+  std::uint64_t tree_tasks = 0;  ///< Those that `explore` and `recurse` ran, roots included.
 };
 
 /// Starts runs on the GPU that was current when it was made, and reports their faults.
@@ -88,6 +89,20 @@ class executor : detail::misuse::of_runs {
     on(stream()).run_program(program, where);
   }
 
+  /// Starts a run of one tree; see `context::explore`.
+  template <class Task, class Op, class Out>
+  void explore(const Task& root, const Op& op, const detail::pointee<const Out>& init,
+               const Out& out, source_location where = source_location::current()) {
+    on(stream()).explore(root, op, init, out, where);
+  }
+
+  /// Starts a run of one tree; see `context::recurse`.
+  template <class Task, class Out>
+  void recurse(const Task& root, const Out& out,
+               source_location where = source_location::current()) {
+    on(stream()).recurse(root, out, where);
+  }
+
   // For calls that fit none of the above: each stops the compiler, and says what to write.
   using of_runs::run;
   using of_runs::run_blocks;
@@ -133,7 +148,8 @@ class executor : detail::misuse::of_runs {
             totals.runtime_copies,
             (std::max)(detail::workspace_bytes_for(totals.peak_pages), detail::min_workspace_bytes),
             totals.kernel_copies,
-            totals.items};
+            totals.items,
+            totals.tree_tasks};
   }
 
  private:

@@ -132,6 +132,20 @@ class run_request : detail::misuse::of_runs {
     detail::end_run(*target_.channel, stream_, status, called, where);
   }
 
+  template <class Task, class Op, class Out>
+  void explore(const Task& root, const Op& op, const detail::pointee<const Out>& init,
+               const Out& out, source_location where = source_location::current()) const {
+    run_tree(detail::explore_root<Task, Op, detail::pointee<const Out>>,
+             origin_of(detail::verb::root_explore, where), root, op, init, detail::output_at(out));
+  }
+
+  template <class Task, class Out>
+  void recurse(const Task& root, const Out& out,
+               source_location where = source_location::current()) const {
+    run_tree(detail::recurse_root<Task, detail::pointee<const Out>>,
+             origin_of(detail::verb::root_recurse, where), root, detail::output_at(out));
+  }
+
   // For calls that fit none of the above: each stops the compiler, and says what to write.
   using of_runs::run;
   using of_runs::run_blocks;
@@ -178,6 +192,18 @@ class run_request : detail::misuse::of_runs {
                       order, call);
     }
     end(status, called, where);
+  }
+
+  template <class Kernel, class Task, class... Rest>
+  void run_tree(Kernel* kernel, const detail::origin& from, const Task& root,
+                const Rest&... rest) const {
+    const source_location where{from.file, from.line};
+    const detail::profiler_range range(from.called == detail::verb::root_explore ? "cdp::explore"
+                                                                                 : "cdp::recurse");
+    const detail::device_scope scope(target_.device);
+    cudaError_t status = begin(kernel, from.called, where, detail::signature_naming<Task>(), 1);
+    if (status == cudaSuccess) status = launch(kernel, {1, 1}, target_.mode, from, root, rest...);
+    end(status, from.called, where);
   }
 
   /// Apart, so that views of managed buffers last until the crew too is in the stream.

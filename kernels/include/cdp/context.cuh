@@ -2,6 +2,7 @@
 
 #include <cdp/arena_view.hpp>
 #include <cdp/binned.hpp>
+#include <cdp/branch.cuh>
 #include <cdp/copy_engine.hpp>
 #include <cdp/detail/base/raw_pointer.hpp>
 #include <cdp/detail/report/misused_verbs.cuh>
@@ -128,6 +129,18 @@ class context : detail::misuse::of_verbs {
   __device__ void reduce_bins(const extent& items, std::size_t bins, const Map& map, const Op& op,
                               const detail::pointee<const Out>& init, const Out& out,
                               source_location where = source_location::current()) const;
+
+  /// Forks a tree of tasks, which run depth first; see cdp::branch. `*out` becomes `init` and every
+  /// task's value, combined by `op` in any order, in the type of `*out`.
+  template <class Task, class Op, class Out>
+  __device__ void explore(const Task& root, const Op& op, const detail::pointee<const Out>& init,
+                          const Out& out, source_location where = source_location::current()) const;
+
+  /// Forks a tree of tasks that join their children's results. `*out` becomes the root's, which has
+  /// the same bits on every run.
+  template <class Task, class Out>
+  __device__ void recurse(const Task& root, const Out& out,
+                          source_location where = source_location::current()) const;
 
   /// Forks up to eight steps, each called once as `step(ctx)` or `step()`, after all the work of
   /// the one before. The last step may be followed by a source_location.

@@ -19,9 +19,9 @@ namespace cdp {
 /// address of one of the program's locals is a fault. A team may be passed to any function, but not
 /// into a body.
 ///
-/// `launch`, `with_stream`, `run_cub` and block tasks that the crew cannot run wait for a child
-/// grid, as every call does in strict mode. That is a fault once it has taken
-/// `executor_options::child_deadline`.
+/// `launch`, `with_stream`, `run_cub`, trees and block tasks that the crew cannot run wait for a
+/// child grid, as every call does in strict mode. That is a fault once it has taken
+/// `executor_options::child_deadline`, but a tree need only start by then.
 class team : detail::misuse::of_team {
  public:
   /// For the library alone. A program receives its team as a parameter.
@@ -112,6 +112,28 @@ class team : detail::misuse::of_team {
   __device__ __forceinline__ auto sum(const extent& items, const Map& map,
                                       source_location where = source_location::current()) const {
     return sum(items.count(), detail::over(items, map), where);
+  }
+
+  /// Runs a tree, as `context::explore` forks one, and returns its result. That has the type of
+  /// `init`, or for numbers the wider of that and the task's.
+  template <class Task, class Op, class Init = detail::value_of<Task>>
+  __device__ __forceinline__ auto explore(
+      const Task& root, const Op& op, const Init& init,
+      source_location where = source_location::current()) const {
+    using result = typename detail::folded_as<detail::value_of<Task>, Init>::type;
+    return result_of<result>(detail::verb::explore, where, [&](const context& ctx, result* out) {
+      ctx.explore(root, op, init, out, where);
+    });
+  }
+
+  /// Runs a tree, as `context::recurse` forks one, and returns its root's result.
+  template <class Task>
+  __device__ __forceinline__ auto recurse(
+      const Task& root, source_location where = source_location::current()) const {
+    using result = detail::value_of<Task>;
+    return result_of<result>(detail::verb::recurse, where, [&](const context& ctx, result* out) {
+      ctx.recurse(root, out, where);
+    });
   }
 
   /// Calls `cudaError_t function(cdp::paced_stream)` in the program's thread, for any number of raw
@@ -272,6 +294,17 @@ class team : detail::misuse::of_team {
                                            const Verb& verb) const {
     detail::fork_and_wait(pass(), origin_of(called, where),
                           [&](const detail::task_site& site) { verb(context(site)); });
+  }
+
+  /// The same for a verb that has an output.
+  template <class T, class Verb>
+  __device__ __forceinline__ T result_of(detail::verb called, source_location where,
+                                         const Verb& verb) const {
+    T* out = detail::take_kept_scratch<T>(pass(), 1, origin_of(called, where));
+    blocking(called, where, [&](const context& ctx) { verb(ctx, out); });
+    const T found = *out;
+    detail::release_kept_scratch(pass(), out, sizeof(T));
+    return found;
   }
 
   detail::program_pass* pass_;

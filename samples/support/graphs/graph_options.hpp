@@ -8,7 +8,7 @@ namespace support {
 /// The options that give a sample its graph: FILE, --format, --rmat and --grid.
 class graph_options {
  public:
-  explicit graph_options(sample& sample);
+  explicit graph_options(sample& sample, std::uint64_t default_scale = 16);
 
   /// Reads or generates the graph, and reports its size.
   [[nodiscard]] graph load() const;
@@ -28,6 +28,7 @@ class graph_options {
   void report(const graph& loaded) const;
 
   sample* sample_;
+  std::uint64_t default_scale_;
   std::optional<std::string> file_;
   std::string format_ = "auto";
   std::optional<std::uint64_t> rmat_;

@@ -48,6 +48,7 @@ cdp::executor run(sample& sample, const Start& start, const cdp::executor_option
   sample.report("resident_waves", statistics.resident_waves);
   sample.report("launches", statistics.launches);
   sample.report("items", statistics.items);
+  sample.report("tree_tasks", statistics.tree_tasks);
   sample.report("runtime_copies", statistics.runtime_copies);
   sample.report("kernel_copies", statistics.kernel_copies);
   sample.report("peak_workspace_bytes", statistics.peak_workspace_bytes);

@@ -214,6 +214,10 @@ void sample::choice(const std::string& name, std::string& value,
   state_->app.add_option(name, value, help)->check(CLI::IsMember(words))->capture_default_str();
 }
 
+void sample::flag(const std::string& name, bool& value, const std::string& help) {
+  state_->app.add_flag(name, value, help);
+}
+
 void sample::picture(const std::string& default_path, const std::function<std::string()>& draw) {
   state_->picture_path = default_path;
   state_->draw = draw;

@@ -39,6 +39,8 @@ class sample {
   void choice(const std::string& name, std::string& value, const std::vector<std::string>& words,
               const std::string& help);
 
+  void flag(const std::string& name, bool& value, const std::string& help);
+
   /// Adds `--output`. What `draw` returns goes to that file, unless the result is wrong.
   void picture(const std::string& default_path, const std::function<std::string()>& draw);
 

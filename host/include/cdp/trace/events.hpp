@@ -18,6 +18,7 @@ enum class trace_engine : std::uint8_t {
   reduction,     ///< Reductions, in a grid or the crew.
   kernel_copy,   ///< Copies or fills, in a grid or the crew.
   runtime_copy,  ///< One copy or fill by the device runtime.
+  tree,          ///< The trees of one type of task.
 };
 
 inline const char* name_of(trace_engine engine) {
@@ -31,6 +32,7 @@ inline const char* name_of(trace_engine engine) {
     case trace_engine::reduction: return "reduction";
     case trace_engine::kernel_copy: return "kernel_copy";
     case trace_engine::runtime_copy: return "runtime_copy";
+    case trace_engine::tree: return "tree";
   }
   return "unknown";
 }
@@ -55,7 +57,8 @@ struct trace_child : trace_span {
   trace_engine engine = trace_engine::root;
   bool is_launch = false;   ///< Not so for a root, a runtime copy or what the crew ran.
   std::uint64_t calls = 0;  ///< Of the verb.
-  std::uint64_t items = 0;  ///< Of loops, block tasks and reductions; a user's kernel's blocks.
+  /// Of loops, block tasks and reductions; a user's kernel's blocks; the tasks of trees.
+  std::uint64_t items = 0;
   std::uint64_t bytes = 0;  ///< Of copies and fills.
 };
 
@@ -94,6 +97,7 @@ struct trace_totals {
   std::uint64_t runtime_copies = 0;
   std::uint64_t kernel_copies = 0;
   std::uint64_t items = 0;
+  std::uint64_t tree_tasks = 0;
 };
 
 inline trace_totals totals_of(const trace& recorded) {
@@ -107,6 +111,7 @@ inline trace_totals totals_of(const trace& recorded) {
       if (child.is_launch) ++totals.launches;
       if (engine == trace_engine::runtime_copy) ++totals.runtime_copies;
       if (engine == trace_engine::kernel_copy) totals.kernel_copies += child.calls;
+      if (engine == trace_engine::tree) totals.tree_tasks += child.items;
       if (engine == trace_engine::wide || engine == trace_engine::resident ||
           engine == trace_engine::blocks) {
         totals.items += child.items;

@@ -24,7 +24,9 @@ struct explanation {
 CDP_DETAIL_COLD inline explanation explain_pointer(const fault_report& report, const char* space) {
   const bool is_argument = report.called == verb::launch || report.called == verb::then_launch;
   const bool is_source = report.found.value == source_operand;
-  const bool is_result = report.called == verb::reduce || report.called == verb::reduce_bins;
+  const bool is_result = report.called == verb::reduce || report.called == verb::reduce_bins ||
+                         report.called == verb::explore || report.called == verb::recurse ||
+                         is_root_tree(report.called);
   const std::string operand = is_argument ? "argument " + std::to_string(report.found.value)
                               : is_source ? "the source"
                               : is_result ? "the output"
@@ -59,6 +61,10 @@ CDP_DETAIL_COLD inline explanation explain_full_workspace(const problem& found,
     text += ", as any would be: this call asks for " + std::to_string(found.value) +
             " elements of size " + std::to_string(found.limit) + "." + huge_size_text(found.value);
     return {error_kind::workspace_full, text};
+  }
+  if (found.what == cause::tree_too_deep) {
+    text += ", with a tree's waiting tasks. Check that its recursion ends, and fork a wide loop as "
+            "two halves";
   }
   if (found.value > open_queues) {
     text += ", with " + std::to_string(found.value) +
@@ -124,6 +130,7 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
       return {error_kind::user_failure, "the run was stopped with code " +
                                             std::to_string(static_cast<int>(found.value)) + "."};
     case cause::workspace_full:
+    case cause::tree_too_deep:
     case cause::too_many_elements: return explain_full_workspace(found, setting.workspace);
     case cause::too_many_queues:
       return {too_much,
@@ -135,6 +142,10 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
                             "move some to a continuation."};
     case cause::too_many_items: return explain_too_many("2^46 or more items", found.value);
     case cause::too_many_blocks: return explain_too_many("2^38 or more blocks", found.value);
+    case cause::too_many_tasks:
+      return {too_much, "over " + limit +
+                            " tasks wait in one part of the tree. Check that its recursion ends, "
+                            "and fork a wide loop as two halves."};
     case cause::too_many_waves:
       return {error_kind::too_many_waves,
               "its work would pass the limit of " + limit +
@@ -280,7 +291,7 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
 }
 
 CDP_DETAIL_COLD inline error to_error(const fault_report& report, const fault_setting& setting) {
-  const source_location where{report.file, report.line};
+  const source_location where{is_root_tree(report.called) ? report.host_file : report.file, report.line};
   const explanation why = explain(report, setting);
   error_facts facts = facts_at(why.kind, where);
   facts.wave = report.wave;

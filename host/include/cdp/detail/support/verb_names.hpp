@@ -36,6 +36,10 @@ inline const char* name_of(verb called) {
     case verb::block_scratch: return "block.scratch";
     case verb::block_reduce: return "block.reduce";
     case verb::block_scan: return "block.scan";
+    case verb::explore:
+    case verb::root_explore: return "explore";
+    case verb::recurse:
+    case verb::root_recurse: return "recurse";
   }
   return "a verb";
 }

@@ -44,6 +44,7 @@ inline trace_engine engine_of(const trace_record& record) {
     case traced_kind::reduction: return trace_engine::reduction;
     case traced_kind::kernel_copy: return trace_engine::kernel_copy;
     case traced_kind::runtime_copy: return trace_engine::runtime_copy;
+    case traced_kind::tree: return trace_engine::tree;
     default: return trace_engine::root;
   }
 }

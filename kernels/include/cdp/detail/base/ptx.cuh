@@ -27,6 +27,13 @@ __device__ __forceinline__ u64 gpu_clock() {
   return now;
 }
 
+/// The multiprocessor's cycles. It wraps, and is much cheaper.
+__device__ __forceinline__ unsigned cycle_clock() {
+  unsigned now = 0;
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(now));
+  return now;
+}
+
 /// The block's dynamic shared memory, for a whole warp. Without the shuffle, ptxas reads a special
 /// register to compute the address again at each use.
 __device__ __forceinline__ void* dynamic_shared_memory() {
@@ -107,6 +114,35 @@ __device__ __forceinline__ void add_release(u64* total, u64 amount) {
                :
                : "l"(__cvta_generic_to_global(total)), "l"(amount)
                : "memory");
+}
+
+// Atomics on global memory, which return what was there. Each acquires as `load_acquire` does.
+
+__device__ __forceinline__ unsigned swap_acquire(unsigned* word, unsigned value) {
+  asm volatile("atom.acquire.gpu.global.exch.b32 %0, [%1], %0;"
+               : "+r"(value)
+               : "l"(__cvta_generic_to_global(word))
+               : "memory");
+  return value;
+}
+
+__device__ __forceinline__ u64 clear_acquire(u64* word, u64 bits) {
+  u64 before = 0;
+  asm volatile("atom.acquire.gpu.global.and.b64 %0, [%1], %2;"
+               : "=l"(before)
+               : "l"(__cvta_generic_to_global(word)), "l"(~bits)
+               : "memory");
+  return before;
+}
+
+/// It also releases.
+__device__ __forceinline__ unsigned count_down(unsigned* count, unsigned amount) {
+  unsigned before = 0;
+  asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], %2;"
+               : "=r"(before)
+               : "l"(__cvta_generic_to_global(count)), "r"(0 - amount)
+               : "memory");
+  return before;
 }
 
 /// For a word of which only the bytes from `begin` up to `end` are used. Others may write the rest

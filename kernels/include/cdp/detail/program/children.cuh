@@ -56,7 +56,9 @@ __device__ __noinline__ inline bool await_children(program_pass& pass, unsigned 
     __nanosleep(20);  // The children's reports go to the same word.
     if (polls % 64 != 0) continue;
     if (load_fresh(&run->faulted) != 0) return false;
-    if (gpu_clock() - start > pass.limits.child_deadline_ns) {
+    // A tree that has started needs nothing of CUDA to end, however long it takes.
+    const u64 last_sign = max_of(start, load_fresh(&run->trees.next_poll));
+    if (gpu_clock() > last_sign + pass.limits.child_deadline_ns) {
       raise_apart(run, from, {cause::child_overdue, 0, pass.limits.child_deadline_ns});
       return false;
     }

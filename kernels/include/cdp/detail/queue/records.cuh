@@ -3,6 +3,7 @@
 
 #include <cdp/detail/memory/pages.cuh>
 #include <cstring>
+#include <type_traits>
 
 namespace cdp::detail {
 
@@ -32,6 +33,16 @@ struct alignas(alignof(Body) < alignof(unsigned) ? alignof(unsigned) : alignof(B
     return copy.value;
   }
 };
+
+/// A trivially copyable type may still have no assignment.
+template <class T>
+__device__ __forceinline__ void write_value(T* to, const T& value) {
+  if constexpr (std::is_copy_assignable_v<T>) {
+    *to = value;
+  } else {
+    memcpy(static_cast<void*>(to), static_cast<const void*>(&value), sizeof(T));
+  }
+}
 
 /// A record moves in 16-byte accesses wherever that costs no padding.
 template <class Body>

@@ -27,7 +27,11 @@ __device__ __forceinline__ void raise(const task_site& site, const origin& from,
   report.called = from.called;
   report.wave = run->schedule.totals.waves + site.turn;
   report.runs_reached = run->runs.with_this_run();
-  copy_path(report.file, from.file);
+  if (is_root_tree(from.called)) {
+    report.host_file = from.file;
+  } else {
+    copy_path(report.file, from.file);
+  }
   // The host may be polling, and must not see the flag before the report.
   fence_system();
   store_fresh(&host->posted, 1);

@@ -120,6 +120,8 @@ __device__ inline bool schedule(run_state* run, scheduler_pass& pass) {
     // A fault lets its wave finish, so launches still follow the crew's part of it.
     pass.faulted = run->faulted != 0 && (wave_is_over || !pass.has_order);
     pass.heap = settle_heap(run, state);
+    // Trees take their memory as seats do.
+    if (pass.heap.has_seats) state.totals.tree_tasks += atomicExch(&run->trees.tasks, 0);
     pass.desk.needs_scheduler = 0;
     pass.has_order = false;
   }

@@ -118,7 +118,7 @@ __device__ __noinline__ inline traced_child trace_launch(const scheduler_pass& p
 
   const traced_kind kind = traced->kind;
   const bool marks_own_end = kind == traced_kind::wide || kind == traced_kind::reduction ||
-                             kind == traced_kind::kernel_copy;
+                             kind == traced_kind::kernel_copy || kind == traced_kind::tree;
   // After a batch of one that has no other behind it, the scheduler starts when a marker would.
   const bool is_alone =
       pass.state.wave_issued - pass.batch_begin == 1 && !pass.ends_run && !pass.chains;

@@ -95,6 +95,7 @@ __device__ inline bool can_chain(const scheduler_pass& pass) {
   const bool is_for_crew =
       next.suits_crew && slices_of(next.crew_items()) <= pass.desk.widest(next.type.drain);
   return next.wave_queues == 1 && next.launches == 1 && !is_for_crew &&
+         with_kind(next, [](auto kind) { return decltype(kind)::may_follow_at_once; }) &&
          pass.slots_used + next.pool_slots + marker_slots(pass) <= batch_slots;
 }
 

@@ -38,7 +38,16 @@ enum class verb : std::uint8_t {
   block_scratch,
   block_reduce,
   block_scan,
+  explore,
+  recurse,
+  root_explore,
+  root_recurse,
 };
+
+/// The host makes these calls, so the name of their file is in host memory.
+__host__ __device__ constexpr bool is_root_tree(verb called) {
+  return called >= verb::root_explore;
+}
 
 /// The call that made a task.
 struct origin {
@@ -61,6 +70,8 @@ enum class cause : std::uint8_t {
   too_many_records,       //
   too_many_items,         // value: the count or size at fault, if known
   too_many_blocks,        // value: the same
+  too_many_tasks,         // limit: on one warp's stack
+  tree_too_deep,          //
   too_many_waves,         // limit: waves
   cancelled,              //
   no_input,               //

@@ -31,7 +31,7 @@ struct alignas(128) heap_counters {
   u64 gap_next;        // In the gap between ranges of scratch.
   u64 cells_missing;   // For the size that an error suggests.
   u64 cells_borrowed;  // The same, and for the peak.
-  u64 seat_cells;      // The part of the wave's scratch that seats hold.
+  u64 seat_cells;      // The part of the wave's scratch that seats and trees hold.
 
   /// For the scheduler, between waves.
   __device__ void reset(unsigned pages, unsigned bottom, unsigned top) {

@@ -12,6 +12,7 @@ struct fault_report {
   int line;
   verb called;
   char file[256];  // A copy, because device memory cannot be read after a sticky error.
+  const char* host_file;  // In its place, if the call `is_root_tree`.
 };
 
 struct run_totals {
@@ -21,6 +22,7 @@ struct run_totals {
   u64 runtime_copies;
   u64 kernel_copies;
   u64 items;
+  u64 tree_tasks;
   u64 peak_pages;  // After a full workspace: the pages that the run asked for.
 };
 

@@ -22,6 +22,7 @@ enum class task_kind : std::uint8_t {
   blocks,
   handles,
   reduction,
+  tree,
   launch,
   stream,
   cub,

@@ -5,6 +5,7 @@
 #include <cdp/detail/state/layout.hpp>
 #include <cdp/detail/state/leader_state.hpp>
 #include <cdp/detail/state/limits.hpp>
+#include <cdp/detail/state/tree_state.hpp>
 
 namespace cdp::detail {
 
@@ -67,6 +68,7 @@ struct run_state {
   unsigned faulted;         // report/. Stays set until the host clears the workspace.
   copy_counter warp_copies[copy_counters];  // report/
   unsigned seats[most_seats];               // memory/
+  tree_signals trees;                       // tree/
   held_queue held;                          // queue/
 };
 

@@ -16,9 +16,11 @@ enum class traced_kind : std::uint8_t {
   reduction,
   kernel_copy,
   runtime_copy,
+  tree,
 };
 
-/// A root's strings are in host memory, and all others in device memory.
+/// A root's strings are in host memory, as is the file of a call that `is_root_tree`. All others
+/// are in device memory.
 struct trace_record {
   u64 start;
   u64 end;    // 0 if it is the start of the next scheduler or wave.

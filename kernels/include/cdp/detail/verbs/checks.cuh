@@ -69,9 +69,9 @@ __device__ inline problem check_overlap(const void* destination, const void* sou
   return distance < bytes ? problem{cause::overlap, bytes, distance} : problem{};
 }
 
-/// Where a fill or a reduction writes.
+/// Where a fill, a reduction or a tree writes.
 template <class To>
-__device__ __forceinline__ pointee<To>* output_at(To& destination) {
+__host__ __device__ __forceinline__ pointee<To>* output_at(To& destination) {
   static_assert(converts_to<To, void*>,
                 "cdpkit: a fill or a reduction writes through a pointer that is not const; pass an "
                 "address in global memory, for example from ctx.scratch<T>(1).");

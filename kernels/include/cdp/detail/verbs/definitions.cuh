@@ -13,6 +13,7 @@
 #include <cdp/detail/verbs/sequence.cuh>
 #include <cdp/detail/verbs/streams.cuh>
 #include <cdp/detail/verbs/transfers.cuh>
+#include <cdp/detail/verbs/trees.cuh>
 
 namespace cdp {
 
@@ -132,6 +133,21 @@ __device__ __forceinline__ void context::reduce_bins(const extent& items, std::s
                                                      const detail::pointee<const Out>& init,
                                                      const Out& out, source_location where) const {
   reduce_bins(items.count(), bins, detail::over(items, map), op, init, out, where);
+}
+
+template <class Task, class Op, class Out>
+__device__ __forceinline__ void context::explore(const Task& root, const Op& op,
+                                                 const detail::pointee<const Out>& init,
+                                                 const Out& out, source_location where) const {
+  detail::fork_exploration(site_, root, op, init, detail::output_at(out),
+                           origin_of(detail::verb::explore, where));
+}
+
+template <class Task, class Out>
+__device__ __forceinline__ void context::recurse(const Task& root, const Out& out,
+                                                 source_location where) const {
+  detail::fork_recursion(site_, root, detail::output_at(out),
+                         origin_of(detail::verb::recurse, where));
 }
 
 template <class A, class B, class C, class D, class E, class F, class G, class H, class Where>

@@ -65,6 +65,9 @@ struct usual_kind {
   /// Of the launch pool, for each launch.
   static constexpr unsigned pool_slots = 1;
 
+  /// Whether it may be planned and launched while the wave before it runs.
+  static constexpr bool may_follow_at_once = true;
+
   __device__ static unsigned launches(const closed_queue& /*queue*/) { return 1; }
 
   /// Adds the queue to a run's statistics.

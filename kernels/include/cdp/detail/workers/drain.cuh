@@ -63,6 +63,8 @@ struct drain_parameters {
   /// traced. A short task would spend a third of its instructions on finding that out.
   const void* only_record = nullptr;
 
+  unsigned board = 0;  // For trees: the cell of their `tree_board`.
+
   // For tasks that take a cdp::block.
   unsigned slot_bytes = 0;
   crew_drain drain = nullptr;
@@ -112,6 +114,16 @@ __device__ __forceinline__ void report_child_end(run_state* run, bool needs_sche
   add_release(&run->crew.reports.word, arrivals::one(needs_scheduler).word);
 }
 
+/// For a whole block, as it ends: tells a trace, and a leader that waits.
+__device__ __forceinline__ void mark_block_end(const drain_parameters& parameters) {
+  if (parameters.traced == nullptr && !parameters.is_awaited) return;
+  // An atomic for each warp would slow a large copy.
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  if (parameters.traced != nullptr) atomicMax(&parameters.traced->end, gpu_clock());
+  if (parameters.is_awaited) report_child_end(parameters.run);
+}
+
 /// `Tag::type` is the body; see `body_queue_type`.
 template <class Tag>
 __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameters parameters) {
@@ -126,12 +138,7 @@ __global__ void __launch_bounds__(wide_threads) drain_wide(const drain_parameter
                           u64{gridDim.x} * wide_threads);
     }
   }
-  if (parameters.traced == nullptr && !parameters.is_awaited) return;
-  // An atomic for each warp would slow a large copy.
-  __syncthreads();
-  if (threadIdx.x != 0) return;
-  if (parameters.traced != nullptr) atomicMax(&parameters.traced->end, gpu_clock());
-  if (parameters.is_awaited) report_child_end(parameters.run);
+  mark_block_end(parameters);
 }
 
 }  // namespace cdp::detail

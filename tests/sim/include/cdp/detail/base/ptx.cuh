@@ -10,6 +10,7 @@ constexpr bool has_clean_padding = false;
 
 inline unsigned this_lane() { return sim::here().lane; }
 inline u64 gpu_clock() { return sim::clock_ns(); }
+inline unsigned cycle_clock() { return static_cast<unsigned>(sim::clock_ns()); }
 inline void* dynamic_shared_memory() { return sim::dynamic_shared(); }
 inline void loose_barrier() { sim::block_barrier(false); }
 [[noreturn]] inline void end_thread() { sim::end_thread(); }
@@ -53,6 +54,25 @@ inline void fence_release() { sim::release(); }
 inline void add_release(u64* total, u64 amount) {
   sim::release();
   atomicAdd(total, amount);
+}
+
+inline unsigned swap_acquire(unsigned* word, unsigned value) {
+  const unsigned before = atomicExch(word, value);
+  sim::acquire();
+  return before;
+}
+
+inline u64 clear_acquire(u64* word, u64 bits) {
+  const u64 before = sim::update(word, [=](u64 old) { return old & ~bits; });
+  sim::acquire();
+  return before;
+}
+
+inline unsigned count_down(unsigned* count, unsigned amount) {
+  sim::release();
+  const unsigned before = atomicSub(count, amount);
+  sim::acquire();
+  return before;
 }
 
 template <class T>

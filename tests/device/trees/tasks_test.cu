@@ -1,0 +1,384 @@
+// What a tree's task may do, and what ends a tree.
+#include <cdp/arena.hpp>
+#include <cdp/trace.cuh>
+
+#include "shapes.cuh"
+
+#if defined(CDP_SIMULATED)
+#include <variant>
+using std::variant;
+#elif CUDART_VERSION >= 12040
+#include <cuda/std/variant>
+using cuda::std::variant;
+#endif
+
+using cdp::error_kind;
+
+namespace {
+
+/// Passes numbers down and up through memory alone: a node is told its size, and answers with its
+/// leaves.
+struct through_memory {
+  unsigned* cell;
+
+  __device__ unsigned* operator()(cdp::branch<through_memory> tree) const {
+    const unsigned size = *cell;
+    unsigned* parts = size == 1 ? nullptr : tree.allocate<unsigned>(2);
+    if (parts == nullptr) return nullptr;
+    tree.fork({parts});
+    tree.fork({parts + 1});
+    parts[0] = size / 3 + (size == 2 ? 1 : 0);
+    parts[1] = size - parts[0];
+    *cell = 0;
+    return parts;
+  }
+
+  [[nodiscard]] __device__ unsigned* join(unsigned* parts,
+                                          cdp::results<unsigned*> /*children*/) const {
+    *cell = parts[0] + parts[1];
+    return parts;
+  }
+};
+
+/// A result of 256 bytes, whose sum depends on the order and the grouping of its terms.
+struct alignas(32) floats {
+  float sum[64];
+};
+
+struct sum_floats {
+  unsigned first;
+  unsigned count;
+
+  __host__ __device__ static floats leaf(unsigned i) {
+    floats made;
+    for (unsigned k = 0; k < 64; ++k) {
+      made.sum[k] = static_cast<float>(support::random_bits(k, i) >> 40);
+    }
+    return made;
+  }
+
+  __host__ __device__ static floats joined(const floats& a, const floats& b) {
+    floats made;
+    for (unsigned k = 0; k < 64; ++k) made.sum[k] = a.sum[k] + b.sum[63 - k];
+    return made;
+  }
+
+  [[nodiscard]] floats on_host() const {
+    if (count == 1) return leaf(first);
+    return joined(sum_floats{first, count / 2}.on_host(),
+                  sum_floats{first + count / 2, count - count / 2}.on_host());
+  }
+
+  __device__ floats operator()(cdp::branch<sum_floats> tree) const {
+    if (count > 1) {
+      tree.fork({first, count / 2});
+      tree.fork({first + count / 2, count - count / 2});
+    }
+    return leaf(first);
+  }
+
+  /// It keeps a copy of each result in the run's arena.
+  [[nodiscard]] __device__ floats join(cdp::tree_context tree, const floats& /*own*/,
+                                       cdp::results<floats> halves) const {
+    auto* kept = tree.allocate<floats>(tree.input<cdp::arena_view>(), 1);
+    *kept = joined(halves[0], halves[1]);
+    return *kept;
+  }
+};
+
+enum class event : std::uint8_t { none, stops, fails, reads_input };
+
+/// A full binary tree, which from a `height` of 60 never ends. Its leaves meet the event.
+struct binary {
+  int* line;
+  std::uint8_t height;
+  event at_leaf = event::none;
+
+  __device__ count_t operator()(cdp::branch<binary> tree) const {
+    if (height != 0) {
+      tree.fork({line, static_cast<std::uint8_t>(height - 1), at_leaf});
+      tree.fork({line, static_cast<std::uint8_t>(height - 1), at_leaf});
+      return 0;
+    }
+    const auto here = [&](cdp::source_location where = cdp::source_location::current()) {
+      atomicExch(line, where.line);
+      return where;
+    };
+    if (at_leaf == event::stops) tree.stop();
+    if (at_leaf == event::fails) tree.fail(42, here());
+    if (at_leaf == event::reads_input) return tree.input<count_t>(here());
+    return 1;
+  }
+};
+
+/// Each task forks `width` more, for ever.
+template <bool Joins>
+struct endless;
+
+template <>
+struct endless<false> {
+  unsigned width;
+  __device__ int operator()(cdp::branch<endless> tree) const {
+    for (unsigned i = 0; i < width; ++i) tree.fork(*this);
+    return 0;
+  }
+};
+
+template <>
+struct endless<true> {
+  unsigned width;
+  __device__ int operator()(cdp::branch<endless> tree) const {
+    for (unsigned i = 0; i < width; ++i) tree.fork(*this);
+    return 0;
+  }
+  [[nodiscard]] __device__ int join(int own, cdp::results<int> /*children*/) const {
+    return own + static_cast<int>(width);
+  }
+};
+
+/// Its child has the address of one of its locals.
+struct lends_local {
+  const unsigned* lent;
+  __device__ int operator()(cdp::branch<lends_local> tree) const {
+    const unsigned local = 0;
+    if (lent == nullptr) tree.fork({&local});
+    return 0;
+  }
+};
+
+/// An op with a state, which differs from tree to tree.
+struct add_modulo {
+  count_t modulus;
+  __device__ count_t operator()(count_t a, count_t b) const { return (a + b) % modulus; }
+};
+
+struct start_and_read {
+  count_t* counts;
+  count_t* copies;
+  int* line;
+  unsigned trees;
+  std::uint8_t height;
+
+  __device__ void operator()(cdp::context ctx, std::size_t i) const {
+    // One tree in three would never end, but for its stop.
+    const binary root = i % 3 == 1 ? binary{line, 60, event::stops} : binary{line, height};
+    ctx.explore(root, add_modulo{i % 3 == 1 ? ~count_t{0} : 1000 + i}, 5, counts + i);
+    if (i != 0) return;
+    ctx.then(trees, [from = counts, to = copies](std::size_t k) { to[k] = from[k]; });
+  }
+};
+
+struct explore_binary {
+  binary root;
+  count_t* found;
+
+  __device__ void operator()(cdp::team team) const { *found = team.explore(root, add_up(), 0); }
+};
+
+/// Takes scratch in the wave that starts its tree, and reads it in the one after.
+struct tree_after_scratch {
+  unsigned* sums;
+  count_t* leaves;
+  unsigned count;
+
+  __device__ void operator()(cdp::context ctx) const {
+    ctx.explore(binary{nullptr, 3}, add_up(), 0, leaves);
+    auto* held = ctx.scratch<unsigned>(count);
+    ctx.fill(held, 7, count);
+    ctx.then(count, [held, to = sums](std::size_t i) { to[i] = held[i]; });
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(in_both_modes, "a child sees its parent's writes, and a join its children's") {
+  const auto leaves = static_cast<unsigned>(sized(2000000, 20000, 1500));
+  const device_array<unsigned> cell(1, leaves);
+  const device_array<unsigned*> parts(1);
+  gpu.recurse(through_memory{cell.data()}, parts.data());
+  gpu.wait();
+  cell.require_all(leaves);
+  CHECK(gpu.statistics().tree_tasks == 2 * leaves - 1);
+}
+
+TEST_CASE_METHOD(in_both_modes, "recurse gives the host's bits for floats, on every run") {
+  const sum_floats root{0, static_cast<unsigned>(sized(100000, 3000, 150))};
+  const floats expected = root.on_host();
+  cdp::arena memory(root.count * (sizeof(floats) + 32));
+  for (int run = 0; run < 3; ++run) {
+    memory.reset();
+    const device_array<float> found(64);
+    gpu.with_input(cdp::arena_view(memory)).recurse(root, reinterpret_cast<floats*>(found.data()));
+    gpu.wait();
+    found.require_equals({std::begin(expected.sum), std::end(expected.sum)});
+    CHECK(memory.used_bytes() >= (root.count - 1) * sizeof(floats));
+  }
+}
+
+TEST_CASE_METHOD(in_both_modes, "a stop ends its own tree alone, and a continuation sees all") {
+  const auto trees = static_cast<unsigned>(GENERATE(std::size_t{2}, sized(3000, 90, 7)));
+  const auto height = static_cast<std::uint8_t>(sized(13, 10, 7));
+  const device_array<count_t> counts(trees);
+  const device_array<count_t> copies(trees);
+  gpu.run(trees, start_and_read{counts.data(), copies.data(), nullptr, trees, height});
+  gpu.wait();
+  const std::vector<count_t> found = copies.read();
+  for (unsigned i = 0; i < trees; ++i) {
+    CAPTURE(i);
+    if (i % 3 == 1) REQUIRE(found[i] > 5);
+    if (i % 3 != 1) REQUIRE(found[i] == (5 + (1U << height)) % (1000 + i));
+  }
+}
+
+TEST_CASE_METHOD(with_children, "a task's fault ends an endless tree, and names the task's line") {
+  const event kind = GENERATE(event::fails, event::reads_input);
+  const bool in_program = GENERATE(false, true);
+  const device_array<int> line(1);
+  const device_array<count_t> found(1);
+  const binary root{line.data(), 60, kind};
+  in_program ? gpu.run_program(explore_binary{root, found.data()})
+             : gpu.explore(root, add_up(), 0, found.data());
+  const cdp::error fault = kind == event::fails
+                               ? require_fault(gpu, error_kind::user_failure, "code 42")
+                               : require_fault(gpu, error_kind::wrong_input, "no input");
+  line.require_all(fault.line());
+  if (in_program) found.require_all(0);
+  require_tree<2>(gpu, {growth::random, 4, 5});
+}
+
+TEST_CASE_METHOD(gpu_required, "an endless recursion fills the workspace, and names its call") {
+  cdp::executor gpu = executor_with(sized(256, 8, 1) * mebibyte / (is_simulated ? 4 : 1));
+  const unsigned width = GENERATE(2, 300);
+  const device_array<int> found(1);
+  const cdp::source_location where{"endless.cu", 17};
+  if (GENERATE(false, true)) {
+    gpu.explore(endless<false>{width}, add_up(), 0, found.data(), where);
+  } else {
+    gpu.recurse(endless<true>{width}, found.data(), where);
+  }
+  const cdp::error fault = require_fault(gpu, error_kind::workspace_full, "its recursion ends");
+  CHECK(std::string(fault.file()) == where.file);
+  CHECK(fault.line() == where.line);
+  require_tree<2>(gpu, {growth::random, 4, 5});
+}
+
+TEST_CASE_METHOD(with_children, "a cancel ends an endless tree") {
+  const device_array<count_t> found(1);
+  const device_array<int> unused(1);
+  const int way = GENERATE(0, 1, 2);
+  if (way == 0) gpu.explore(binary{nullptr, 60}, add_up(), 0, found.data());
+  if (way == 1) gpu.run_program(explore_binary{{nullptr, 60}, found.data()});
+  if (way == 2) gpu.explore(endless<false>{1}, add_up(), 0, unused.data());
+  CHECK(!gpu.wait_for(std::chrono::milliseconds(is_simulated ? 150 : 20)));
+  gpu.cancel();
+  require_fault(gpu, error_kind::cancelled, "explore at");
+}
+
+TEST_CASE_METHOD(gpu_required, "a program's tree may outlast the deadline for a child",
+                 "[real-gpu]") {
+  cdp::executor_options options;
+  options.child_deadline = std::chrono::milliseconds(sized(200, 5000));
+  cdp::executor gpu(options);
+  const device_array<count_t> found(1);
+  gpu.run_program(explore_binary{{nullptr, 60}, found.data()});
+  CHECK(!gpu.wait_for(std::chrono::milliseconds(600)));
+  gpu.cancel();
+  require_fault(gpu, error_kind::cancelled, "explore at");
+}
+
+TEST_CASE_METHOD(with_gpu, "ten times the tasks take no more workspace", "[real-gpu]") {
+  const device_array<count_t> leaves(1);
+  const auto peak_of = [&](std::uint8_t height) {
+    gpu.explore(binary{nullptr, height}, add_up(), 0, leaves.data());
+    gpu.wait();
+    leaves.require_all(count_t{1} << height);
+    CHECK(gpu.statistics().tree_tasks == (count_t{2} << height) - 1);
+    return gpu.statistics().peak_workspace_bytes;
+  };
+  // 1.7e10 tasks, and then 2.7e11. Each warp's stack has reached the same segment in both.
+  const std::size_t smaller = peak_of(sized(33, 8));
+  CHECK(peak_of(sized(37, 12)) <= smaller + smaller / 20);
+}
+
+TEST_CASE_METHOD(in_both_modes, "a tree's wrong output is a fault, as is in strict mode a local") {
+  gpu.explore(binary{nullptr, 1}, add_up(), 0, static_cast<count_t*>(nullptr));
+  require_fault(gpu, error_kind::bad_pointer, "the output is a null pointer");
+  if (!strict) return;
+  const device_array<int> found(1);
+  gpu.explore(lends_local{nullptr}, add_up(), 0, found.data());
+  require_fault(gpu, error_kind::bad_pointer, "on a thread's stack");
+}
+
+TEST_CASE_METHOD(in_both_modes, "a tree leaves the scratch of its wave alone") {
+  const auto count = static_cast<unsigned>(sized(1 << 22, 1 << 16, 3000));
+  const device_array<unsigned> sums(count);
+  const device_array<count_t> leaves(1);
+  gpu.run(tree_after_scratch{sums.data(), leaves.data(), count});
+  gpu.wait();
+  sums.require_all(7);
+  leaves.require_all(8);
+}
+
+TEST_CASE_METHOD(gpu_required, "a trace shows a tree as one span, with its counts") {
+  cdp::executor_options options = fitted();
+  options.trace = true;
+  cdp::executor gpu(options);
+  const device_array<count_t> counts(1);
+  gpu.explore(binary{nullptr, 9}, add_up(), 0, counts.data(), {"root.cu", 3});
+  const tree_shape shape{growth::full, 2, 4};
+  const device_array<census> found(10);
+  gpu.with_input(shape).run(5, plant_trees{found.data(), found.data() + 5});
+  const cdp::trace recorded = cdp::take_trace(gpu);
+  gpu.wait();
+
+  REQUIRE(recorded.waves.size() == 4);
+  REQUIRE(recorded.waves[1].children.size() == 1);
+  const cdp::trace_child& span = recorded.waves[1].children[0];
+  CHECK(span.engine == cdp::trace_engine::tree);
+  CHECK(span.calls == 1);
+  CHECK(span.items == 1023);
+  CHECK(span.duration_ns() > 0);
+  const cdp::trace_site& site = recorded.sites.at(span.site);
+  CHECK(site.verb + " " + site.file + " " + site.body == "explore root.cu binary");
+  REQUIRE(recorded.waves[3].children.size() == 2);
+  for (const cdp::trace_child& child : recorded.waves[3].children) CHECK(child.calls == 5);
+  CHECK(cdp::totals_of(recorded).tree_tasks == 1023 + 10 * 31);
+}
+
+#if defined(CDP_SIMULATED) || CUDART_VERSION >= 12040
+namespace {
+
+struct number;
+struct difference;
+using term = variant<number, difference>;
+
+struct number {
+  int value;
+  __device__ int operator()(const cdp::branch<term>& /*tree*/) const { return value; }
+  [[nodiscard]] __device__ int join(int /*own*/, cdp::results<int> /*none*/) const { return value; }
+};
+
+/// n - (n - 1 - (n - 2 - ...))
+struct difference {
+  int n;
+  __device__ int operator()(cdp::branch<term> tree) const;
+  [[nodiscard]] __device__ int join(int /*own*/, cdp::results<int> terms) const {
+    return n == 0 ? 0 : terms[0] - terms[1];
+  }
+};
+
+__device__ int difference::operator()(cdp::branch<term> tree) const {
+  tree.fork(number{n});
+  tree.fork(n == 1 ? term(number{0}) : term(difference{n - 1}));
+  return 0;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(with_gpu, "a task with several shapes is a variant") {
+  const device_array<long long> found(1);
+  gpu.recurse(term(difference{101}), found.data());
+  gpu.wait();
+  found.require_all(51);
+}
+#endif
