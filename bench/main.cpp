@@ -24,8 +24,8 @@ std::vector<bench::bench_case> cases_matching(const std::string& filter) {
   for (const auto& family :
        {bench::loop_cases(), bench::reduce_cases(), bench::stage_cases(), bench::bfs_cases(),
         bench::gallery_cases(), bench::pipeline_cases(), bench::program_cases(),
-        bench::block_cases(), bench::job_cases(), bench::tree_cases(), bench::cost_cases(), bench::sweep_cases(),
-        bench::pinning_cases(), bench::read_cases()}) {
+        bench::block_cases(), bench::job_cases(), bench::tree_cases(), bench::cost_cases(),
+        bench::sweep_cases(), bench::pinning_cases(), bench::read_cases()}) {
     for (const bench::bench_case& each : family) {
       if (each.name.find(filter) != std::string::npos) chosen.push_back(each);
       names += " " + each.name;
@@ -79,7 +79,8 @@ void print_table(const std::vector<std::vector<result>>& results) {
                   measured.ms, measured.ms / rows.front().measured.ms, measured.setting.c_str(),
                   measured.verified ? "" : " WRONG");
       const auto [tasks, bytes] = measured.counts;
-      if (tasks != 0) std::printf("%.0f tasks/ns, ", static_cast<double>(tasks) / measured.ms / 1e6);
+      if (tasks != 0)
+        std::printf("%.0f tasks/ns, ", static_cast<double>(tasks) / measured.ms / 1e6);
       if (bytes != 0) std::printf("%.0f MiB of workspace", static_cast<double>(bytes) / (1 << 20));
       std::printf("\n");
     }

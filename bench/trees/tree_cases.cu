@@ -8,7 +8,7 @@ namespace bench {
 namespace {
 
 /// The rows that a task of `tree/queens-16-cut` fills by itself.
-constexpr int serial_rows = 8;
+constexpr int serial_rows = 9;
 
 /// Each variant's count must be the CPU's.
 class tree_case {
@@ -55,14 +55,17 @@ class tree_case {
   }
 
   template <class Task>
-  [[nodiscard]] prepared_case exploring(const Task& root, const std::vector<variant>& others) const {
-    return with([root](cdp::executor& gpu, std::uint64_t* to) { gpu.explore(root, add_counts(), 0, to); },
-                others);
+  [[nodiscard]] prepared_case exploring(const Task& root,
+                                        const std::vector<variant>& others) const {
+    return with(
+        [root](cdp::executor& gpu, std::uint64_t* to) { gpu.explore(root, add_counts(), 0, to); },
+        others);
   }
 
  private:
   [[nodiscard]] std::function<bool()> checker() const {
-    return [found = found_, expected = expected_] { return support::to_host(*found)[0] == expected; };
+    return
+        [found = found_, expected = expected_] { return support::to_host(*found)[0] == expected; };
   }
 
   cudaStream_t stream_;
@@ -74,43 +77,45 @@ class tree_case {
 };
 
 prepared_case prepare_fibonacci(cudaStream_t stream, bool joins) {
-  const tree_case tree(
-      stream, [](int cut_off) { return fibonacci_on_cpu(fibonacci_of, cut_off); }, {6, 8, 10, 12});
+  const tree_case tree(stream, [](int cut_off) { return fibonacci_on_cpu(fibonacci_of, cut_off); },
+                       {6, 8, 10, 12});
   cdp::executor_options options;
   options.stream = stream;
   options.workspace_bytes = std::size_t{8} << 30;
-  const std::vector<variant> others{
-      tree.on(std::make_shared<cdp::executor>(options), "waves",
-              [](cdp::executor& gpu, std::uint64_t* to) {
-                gpu.run(1, fibonacci_in_waves{fibonacci_of, to});
-              }),
-      tree.on_cpu()};
+  const std::vector<variant> others{tree.on(std::make_shared<cdp::executor>(options), "waves",
+                                            [](cdp::executor& gpu, std::uint64_t* to) {
+                                              gpu.run(1, fibonacci_in_waves{fibonacci_of, to});
+                                            }),
+                                    tree.on_cpu()};
   if (!joins) return tree.exploring(explored_fibonacci{fibonacci_of}, others);
-  return tree.with(
-      [](cdp::executor& gpu, std::uint64_t* to) { gpu.recurse(recursed_fibonacci{fibonacci_of}, to); },
-      others);
+  return tree.with([](cdp::executor& gpu,
+                      std::uint64_t* to) { gpu.recurse(recursed_fibonacci{fibonacci_of}, to); },
+                   others);
 }
 
 prepared_case prepare_queens(cudaStream_t stream, bool cuts) {
-  const tree_case tree(stream, [](int cut_off) { return queens_on_cpu(empty_board, cut_off); }, {2, 3});
+  const tree_case tree(stream, [](int cut_off) { return queens_on_cpu(empty_board, cut_off); },
+                       {2, 3});
   const variant by_hand = queens_by_hand(tree.out(), stream);
   return cuts ? tree.exploring(queens_task<serial_rows>{empty_board}, {by_hand})
               : tree.exploring(queens_task<0>{empty_board}, {by_hand, tree.on_cpu()});
 }
 
 prepared_case prepare_uneven(cudaStream_t stream) {
-  const tree_case tree(stream, [](int cut_off) { return nodes_on_cpu(uneven_root, cut_off); }, {9, 12});
+  const tree_case tree(stream, [](int cut_off) { return nodes_on_cpu(uneven_root, cut_off); },
+                       {9, 12});
   return tree.exploring(uneven_task{uneven_root}, {tree.on_cpu()});
 }
 
 }  // namespace
 
 std::vector<bench_case> tree_cases() {
-  return {{"tree/fib-explore", [](cudaStream_t stream) { return prepare_fibonacci(stream, false); }},
-          {"tree/fib-recurse", [](cudaStream_t stream) { return prepare_fibonacci(stream, true); }},
-          {"tree/queens-16", [](cudaStream_t stream) { return prepare_queens(stream, false); }},
-          {"tree/queens-16-cut", [](cudaStream_t stream) { return prepare_queens(stream, true); }},
-          {"tree/uneven", prepare_uneven}};
+  return {
+      {"tree/fib-explore", [](cudaStream_t stream) { return prepare_fibonacci(stream, false); }},
+      {"tree/fib-recurse", [](cudaStream_t stream) { return prepare_fibonacci(stream, true); }},
+      {"tree/queens-16", [](cudaStream_t stream) { return prepare_queens(stream, false); }},
+      {"tree/queens-16-cut", [](cudaStream_t stream) { return prepare_queens(stream, true); }},
+      {"tree/uneven", prepare_uneven}};
 }
 
 }  // namespace bench

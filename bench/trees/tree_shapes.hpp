@@ -31,26 +31,30 @@ struct alignas(16) board {
 constexpr int queens = 16;
 constexpr board empty_board{(1U << queens) - 1, 0, 0, 0};
 
-/// The ways to fill `start`, which is not full, by one thread. `stack[k]` is a `board` for each
-/// empty row but one.
-template <class Stack>
-__host__ __device__ unsigned finish_board(board start, Stack& stack) {
+/// The ways to fill `start`, which is not full, by one thread. Its `stack` has a `board` for each
+/// empty row but one, `Stride` apart. There, `all` is the squares that are still to try.
+template <unsigned Stride>
+__device__ unsigned finish_board(board start, board* stack) {
   unsigned found = 0;
-  unsigned depth = 0;
+  board* top = stack;
   board at = start;
-  for (unsigned open = at.open();;) {
-    if (open == 0) {
-      if (depth == 0) return found;
-      at = stack[--depth];
-      open = at.all;  // It holds the squares still to try in that place.
-      at.all = start.all;
-    }
+  for (unsigned open = at.open(); open != 0;) {
     const unsigned bit = open & (0 - open);
-    if (open != bit) stack[depth++] = {open ^ bit, at.columns, at.left, at.right};
+    if (open != bit) {
+      *top = {open ^ bit, at.columns, at.left, at.right};
+      top += Stride;
+    }
     at = at.with(bit);
     found += at.is_full() ? 1 : 0;
     open = at.open();
+    if (open == 0 && top != stack) {
+      top -= Stride;
+      const board earlier = *top;
+      open = earlier.all;
+      at = {start.all, earlier.columns, earlier.left, earlier.right};
+    }
   }
+  return found;
 }
 
 /// A node with 0 to 4 children, by a hash of its id.

@@ -64,8 +64,8 @@ struct queens_task {
   __device__ std::uint64_t operator()(cdp::branch<queens_task> tree) const {
     if constexpr (SerialRows != 0) {
       if (__popc(at.all ^ at.columns) == SerialRows) {
-        board stack[SerialRows - 1];
-        return finish_board(at, stack);
+        __shared__ board stacks[(SerialRows - 1) * cdp::tree_threads];
+        return finish_board<cdp::tree_threads>(at, stacks + threadIdx.x);
       }
     }
     if (at.is_full()) return 1;

@@ -1,5 +1,5 @@
-// Cliques on the host, by another way: each keeps the list of all that can extend it. Edges point to
-// the higher row here, and on the GPU to the busier one.
+// Cliques on the host, by another way: each keeps the list of all that can extend it. Edges point
+// to the higher row here, and on the GPU to the busier one.
 #pragma once
 
 #include <algorithm>

@@ -50,7 +50,8 @@ int main(int argc, char** argv) {
   const auto on_gpu = [&] {
     if (first) {
       cdp::device_buffer<queens::placement> out(1);
-      support::run(sample, [&](cdp::executor& gpu) { queens::start_search(gpu, size, out.data()); });
+      support::run(sample,
+                   [&](cdp::executor& gpu) { queens::start_search(gpu, size, out.data()); });
       const queens::placement found = support::to_host(out)[0];
       report(sample, found, size);
       return expected == 0 ? found.rows < size : queens::is_solution(found, size);

@@ -38,9 +38,8 @@ struct find_solution {
 
 /// If there is no solution, `found` gets as many rows as can be filled.
 inline void start_search(cdp::executor& gpu, unsigned size, placement* found) {
-  const auto fuller = [] __device__(const placement& a, const placement& b) {
-    return a.rows >= b.rows ? a : b;
-  };
+  const auto fuller = []
+      __device__(const placement& a, const placement& b) { return a.rows >= b.rows ? a : b; };
   gpu.explore(find_solution{empty_board(size), {}}, fuller, {}, found);
 }
 

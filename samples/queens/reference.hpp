@@ -16,8 +16,9 @@ struct taken_lines {
   std::uint64_t falling = 0;
 
   [[nodiscard]] bool allows(unsigned column) const {
-    return column < size && ((columns | rising >> placed.rows | falling >> (size - 1 - placed.rows)) >>
-                                 column & 1) == 0;
+    return column < size &&
+           ((columns | rising >> placed.rows | falling >> (size - 1 - placed.rows)) >> column &
+            1) == 0;
   }
 
   [[nodiscard]] taken_lines with(unsigned column) const {

@@ -108,7 +108,8 @@ TEST_CASE("each sample says when nothing ran on a GPU") {
       "cdp-mandelbrot -o /dev/null --width 9", "cdp-bezier -o /dev/null --curves 9",
       "cdp-triangles --rmat 9", "cdp-gather --sequences 9", "cdp-pipeline",
       "cdp-cg -o /dev/null --grid 9", "cdp-sssp --grid 9", "cdp-multigrid -o /dev/null --size 7",
-      "cdp-spgemm --rmat 4", "cdp-bvh -o /dev/null --triangles 99", "cdp-cores --grid 9", "cdp-queens --size 5", "cdp-cliques --grid 9", "cdp-quadrature -o /dev/null");
+      "cdp-spgemm --rmat 4", "cdp-bvh -o /dev/null --triangles 99", "cdp-cores --grid 9",
+      "cdp-queens --size 5", "cdp-cliques --grid 9", "cdp-quadrature -o /dev/null");
   const outcome reference = run(sample + " --reference");
   CHECK(reference.status == 0);
   CHECK_THAT(reference.output, ContainsSubstring("nothing ran on a GPU"));

@@ -26,6 +26,36 @@ class Bug(NamedTuple):
 
 BUGS = [
     Bug(
+        "a tree's gift is not fenced",
+        DETAIL + "tree/sharing.cuh",
+        "      fence_release();\n",
+        "",
+    ),
+    Bug(
+        "a tree's gift is not acquired",
+        DETAIL + "tree/sharing.cuh",
+        "load_acquire(gift)",
+        "load_fresh(gift)",
+    ),
+    Bug(
+        "a tree's gift earns no credit",
+        DETAIL + "tree/sharing.cuh",
+        "atomicAdd(&board_->credits, hands)",
+        "atomicAdd(&board_->credits, hands - 1)",
+    ),
+    Bug(
+        "a tree's total is left without a fence",
+        DETAIL + "tree/totals.cuh",
+        "fence_release();",
+        "",
+    ),
+    Bug(
+        "a tree's join does not wait for writes",
+        DETAIL + "tree/joins.cuh",
+        "count_down(&parent->pending, 1)",
+        "atomicSub(&parent->pending, 1)",
+    ),
+    Bug(
         "a tile's result is not fenced",
         DETAIL + "workers/reduction_tasks.cuh",
         "fence_release();",
@@ -202,7 +232,7 @@ def require(done: subprocess.CompletedProcess[str]) -> None:
 
 
 def first_failure() -> str | None:
-    """Builds the random programs and the tests of direct calls and teams, and says how they fail."""
+    """Builds the random programs and the tests of direct calls, teams and trees, and says how they fail."""
     require(
         run(
             "cmake",

@@ -13,6 +13,10 @@ template <class Task>
 struct running_task;
 }
 
+/// A tree's task runs in a thread whose `threadIdx.x` is below this. So it can index `__shared__`
+/// arrays of up to 24 KiB in all, for memory of its own that is faster than a local array.
+constexpr unsigned tree_threads = detail::tree_block_warps * 32;
+
 /// The part of a cdp::context that a tree's task, or its `join`, may use. Each call is as the
 /// context's of that name.
 class tree_context {
@@ -47,8 +51,8 @@ class tree_context {
 /// bytes, which one thread calls as `task(branch)`, and which returns a value. It may also be a
 /// `cuda::std::variant` of such structs. It uses no barrier and no warp collective.
 ///
-/// A task of `recurse` also has `join(own, children)` or `join(tree_context, own, children)`. If the
-/// task has forked, its result is what that makes of the value that it returned, and of its
+/// A task of `recurse` also has `join(own, children)` or `join(tree_context, own, children)`. If
+/// the task has forked, its result is what that makes of the value that it returned, and of its
 /// children's cdp::results. A task of `explore` has no `join`.
 template <class Task>
 class branch : public tree_context {

@@ -20,13 +20,15 @@ const std::map<std::string, graph_format>& formats() {
 
 }  // namespace
 
-graph_options::graph_options(sample& sample, std::uint64_t default_scale) : sample_(&sample), default_scale_(default_scale) {
+graph_options::graph_options(sample& sample, std::uint64_t default_scale)
+    : sample_(&sample), default_scale_(default_scale) {
   sample.option("FILE", file_, "Matrix Market, DIMACS, METIS, an edge list or an adjacency list");
   std::vector<std::string> names;
   for (const auto& entry : formats()) names.push_back(entry.first);
   sample.choice("--format", format_, names, "The format of FILE");
   sample.option("--rmat", rmat_, 1, max_rmat_scale,
-                "Generate an R-MAT graph of 2^N vertices (the default, with N = " + std::to_string(default_scale) + ")");
+                "Generate an R-MAT graph of 2^N vertices (the default, with N = " +
+                    std::to_string(default_scale) + ")");
   sample.option("--grid", grid_, 1, max_grid_side, "Generate a grid of N by N vertices");
 }
 

@@ -75,6 +75,23 @@ TEST_CASE_METHOD(in_both_modes, "the guide's histogram and chain") {
   counts.require_equals(expected);
 }
 
+TEST_CASE_METHOD(in_both_modes, "the guide's trees") {
+  const device_array<std::uint64_t> count(1);
+  guide::count_queens(gpu, 8, count.data());
+  gpu.wait();
+  count.require_all(92);
+
+  const device_array<guide::tree_node> nodes(3);
+  const device_array<int> found(1);
+  gpu.run_program([at = nodes.data(), out = found.data()] __device__(cdp::team team) {
+    at[0].child[1] = at + 1;
+    at[1].child[0] = at + 2;
+    *out = guide::height(team, at);
+  });
+  gpu.wait();
+  found.require_all(3);
+}
+
 TEST_CASE_METHOD(in_both_modes, "the guide's staging") {
   const device_array<unsigned> offset({0, 2, 2, 6});
   const device_array<char> text({'a', 'b', 'c', 'd', 'e', 'f'});

@@ -7,8 +7,8 @@
 
 enum class growth : std::uint8_t {
   random,  // Each node has up to `width` children.
-  full,    // Each has `width`. With a `depth` of 1, that is a star, and with a `width` of 1 a chain.
-  comb,    // Each node of the spine has `width` leaves, and one more child among them.
+  full,  // Each has `width`. With a `depth` of 1, that is a star, and with a `width` of 1 a chain.
+  comb,  // Each node of the spine has `width` leaves, and one more child among them.
 };
 
 struct node {

@@ -93,11 +93,13 @@ struct binary {
   int* line;
   std::uint8_t height;
   event at_leaf = event::none;
+  unsigned children = 2;  // Of the root.
 
   __device__ count_t operator()(cdp::branch<binary> tree) const {
     if (height != 0) {
-      tree.fork({line, static_cast<std::uint8_t>(height - 1), at_leaf});
-      tree.fork({line, static_cast<std::uint8_t>(height - 1), at_leaf});
+      for (unsigned i = 0; i < children; ++i) {
+        tree.fork({line, static_cast<std::uint8_t>(height - 1), at_leaf});
+      }
       return 0;
     }
     const auto here = [&](cdp::source_location where = cdp::source_location::current()) {
@@ -143,6 +145,26 @@ struct lends_local {
     const unsigned local = 0;
     if (lent == nullptr) tree.fork({&local});
     return 0;
+  }
+};
+
+/// Keeps `Words` words for each thread in shared memory, and returns how many stayed its own.
+template <unsigned Words>
+struct with_shared {
+  unsigned first;
+  unsigned count;
+  unsigned padding[7];  // For the largest window.
+
+  __device__ count_t operator()(cdp::branch<with_shared> tree) const {
+    __shared__ volatile unsigned held[Words][cdp::tree_threads];
+    for (unsigned i = 0; i < Words; ++i) held[i][threadIdx.x] = first + i;
+    if (count > 1) {
+      tree.fork({first, count / 2, {}});
+      tree.fork({first + count / 2, count - count / 2, {}});
+    }
+    count_t own = 0;
+    for (unsigned i = 0; i < Words; ++i) own += held[i][threadIdx.x] == first + i ? 1 : 0;
+    return own;
   }
 };
 
@@ -288,16 +310,16 @@ TEST_CASE_METHOD(gpu_required, "a program's tree may outlast the deadline for a 
 
 TEST_CASE_METHOD(with_gpu, "ten times the tasks take no more workspace", "[real-gpu]") {
   const device_array<count_t> leaves(1);
-  const auto peak_of = [&](std::uint8_t height) {
-    gpu.explore(binary{nullptr, height}, add_up(), 0, leaves.data());
+  const auto height = static_cast<std::uint8_t>(sized(28, 4));
+  const auto peak_of = [&](unsigned subtrees) {
+    gpu.explore(binary{nullptr, height, event::none, subtrees}, add_up(), 0, leaves.data());
     gpu.wait();
-    leaves.require_all(count_t{1} << height);
-    CHECK(gpu.statistics().tree_tasks == (count_t{2} << height) - 1);
+    leaves.require_all(count_t{subtrees} << (height - 1));
+    CHECK(gpu.statistics().tree_tasks == (count_t{subtrees} << height) - subtrees + 1);
     return gpu.statistics().peak_workspace_bytes;
   };
-  // 1.7e10 tasks, and then 2.7e11. Each warp's stack has reached the same segment in both.
-  const std::size_t smaller = peak_of(sized(33, 8));
-  CHECK(peak_of(sized(37, 12)) <= smaller + smaller / 20);
+  const std::size_t smaller = peak_of(40);  // 10^10 tasks.
+  CHECK(peak_of(400) == smaller);
 }
 
 TEST_CASE_METHOD(in_both_modes, "a tree's wrong output is a fault, as is in strict mode a local") {
@@ -308,6 +330,31 @@ TEST_CASE_METHOD(in_both_modes, "a tree's wrong output is a fault, as is in stri
   gpu.explore(lends_local{nullptr}, add_up(), 0, found.data());
   require_fault(gpu, error_kind::bad_pointer, "on a thread's stack");
 }
+
+TEST_CASE_METHOD(with_gpu, "a tree's task may have 24 KiB of __shared__ variables",
+                 "[real-gpu][api-error]") {
+  const device_array<count_t> found(1);
+  constexpr unsigned most = (24 << 10) / cdp::tree_threads / sizeof(unsigned);
+  gpu.explore(with_shared<most>{0, 20000, {}}, add_up(), 0, found.data());
+  gpu.wait();
+  found.require_all(count_t{most} * 39999);
+  gpu.explore(with_shared<2 * most - 8>{0, 1, {}}, add_up(), 0, found.data());
+  require_fault(gpu, error_kind::bad_shape, "is promised only 24 KiB");
+}
+
+#if !defined(CDP_SIMULATED)
+TEST_CASE_METHOD(with_graphs, "each replay of a graph runs its tree anew") {
+  const device_array<count_t> leaves(1);
+  const captured graph([&](cudaStream_t capture) {
+    gpu.on(capture).explore(binary{nullptr, 16}, add_up(), 3, leaves.data());
+  });
+  for (int replay = 0; replay < 3; ++replay) {
+    graph.replay(stream);
+    gpu.wait();
+    leaves.require_all(3 + (1 << 16));
+  }
+}
+#endif
 
 TEST_CASE_METHOD(in_both_modes, "a tree leaves the scratch of its wave alone") {
   const auto count = static_cast<unsigned>(sized(1 << 22, 1 << 16, 3000));

@@ -15,6 +15,7 @@ struct tables {
   const task* tasks;
   const call* calls;
   cell* cells;
+  bool has_trees;  // They need a child.
 
   __device__ void write_cell(std::size_t number) const {
     // Some tasks dawdle, so that one that starts too early overtakes them.
@@ -98,6 +99,27 @@ __global__ void plain_kernel(plain_body work, unsigned count) {
   if (i < count) work(i);
 }
 
+/// Stands in for some reductions.
+struct sum_halves {
+  const cell* in;
+  cell count;
+
+  __device__ cell operator()(cdp::branch<sum_halves> tree) const {
+    if (count == 1) return *in;
+    tree.fork({in, count / 2});
+    tree.fork({in + count / 2, count - count / 2});
+    return 0;
+  }
+};
+
+struct add_cells {
+  __device__ cell operator()(cell a, cell b) const { return a + b; }
+};
+
+__device__ bool is_tree(const tables& program, const call& made) {
+  return program.has_trees && made.first % 8 == 0 && made.count <= (is_simulated ? 300 : ~0U);
+}
+
 template <class Body>
 __device__ void submit(cdp::context ctx, const call& made, const Body& work) {
   made.joins ? ctx.then(made.count, work) : ctx.spawn(made.count, work);
@@ -131,9 +153,9 @@ __device__ void make(cdp::context ctx, const tables& program, const call& made, 
     case kind::copy: return ctx.stage(out, in, made.count * sizeof(cell));
     case kind::fill: return ctx.fill(out, own, made.count);
     case kind::reduce:
-      return ctx.reduce(
-          made.count, [in](std::size_t i) { return in[i]; }, [](cell a, cell b) { return a + b; },
-          own, out);
+      if (is_tree(program, made))
+        return ctx.explore(sum_halves{in, made.count}, add_cells(), own, out);
+      return ctx.reduce(made.count, [in](std::size_t i) { return in[i]; }, add_cells(), own, out);
   }
 }
 
@@ -184,7 +206,10 @@ struct team_program {
       case kind::blocks: return team.for_each_block<64>(made.count, block_body{made.first});
       case kind::copy: return team.stage(out, in, made.count * sizeof(cell));
       case kind::fill: return team.fill(out, own, made.count);
-      default: *out = own + team.sum(made.count, [in](std::size_t i) { return in[i]; });
+      default:
+        *out = is_tree(program, made)
+                   ? team.explore(sum_halves{in, made.count}, add_cells(), own)
+                   : own + team.sum(made.count, [in](std::size_t i) { return in[i]; });
     }
   }
 };
@@ -196,7 +221,8 @@ void require_as_modelled(cdp::executor& gpu, const model& expected) {
   const device_array<task> tasks(expected.tasks);
   const device_array<call> calls(expected.calls);
 
-  const auto request = gpu.with_input(tables{tasks.data(), calls.data(), cells.data()});
+  const auto request =
+      gpu.with_input(tables{tasks.data(), calls.data(), cells.data(), expected.needs_children()});
   const device_array<team_call> team_calls(expected.team_calls);
   if (!expected.team_calls.empty()) {
     request.run_program(team_program{team_calls.data(), expected.team_calls.size()});
@@ -226,12 +252,14 @@ TEST_CASE_METHOD(in_both_modes, "random programs behave as the sequential progra
     seen.resident_waves += run.resident_waves;
     seen.runtime_copies += run.runtime_copies;
     seen.kernel_copies += run.kernel_copies;
+    seen.tree_tasks += run.tree_tasks;
   }
   // The programs must have taken every path.
   CHECK(seen.waves > seen.resident_waves + 10 * seeds);
   CHECK((strict ? seen.resident_waves == 0 : seen.resident_waves > 5 * seeds));
   CHECK(seen.runtime_copies > 0);
   CHECK(seen.kernel_copies > 0);
+  CHECK(seen.tree_tasks > 0);
 }
 
 TEST_CASE_METHOD(in_both_modes, "random programs of a team behave as the sequential program") {

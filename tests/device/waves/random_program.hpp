@@ -95,6 +95,8 @@ class model {
     }
   }
 
+  [[nodiscard]] bool needs_children() const { return needs_children_; }
+
  private:
   model(std::uint64_t seed, unsigned widest) : seed_(seed), widest_(widest) {
     add_cells(given_cells);

@@ -83,6 +83,25 @@ __global__ void bad_tiles(cdp::context ctx, large<1> body, int* number) {
   ctx.reduce_bins(1, body, first, 0, number);
 }
 
+struct leaf {
+  __device__ int operator()(cdp::branch<leaf> /*tree*/) const { return 0; }
+};
+
+struct joining {
+  __device__ int operator()(cdp::branch<joining> tree) const {
+    tree.stop();
+    return 0;
+  }
+  __device__ int join(int own, cdp::results<int> /*children*/) const { return own; }
+};
+
+__global__ void bad_trees(cdp::context ctx, int* number, not_trivial* other) {
+  const auto first = [](auto a, auto /*b*/) { return a; };
+  ctx.explore(large<257>{}, first, {}, other);
+  ctx.explore(joining{}, [] {}, 0, number);
+  ctx.recurse(leaf{}, number);
+}
+
 // These assert at once, so they are in a template; see `iterate`.
 template <class Context>
 __device__ void bad_results(Context ctx) {

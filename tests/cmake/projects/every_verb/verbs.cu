@@ -43,6 +43,25 @@ struct cell {
   __device__ cdp::binned<int> operator()(cdp::index at) const { return {at.x, 1}; }
 };
 
+struct search {
+  __device__ int operator()(cdp::branch<search> tree) const {
+    tree.fork(*this);
+    tree.stop();
+    tree.fail(*tree.allocate<int>(1));
+    return tree.input<int>();
+  }
+};
+
+struct divide {
+  __device__ int operator()(cdp::branch<divide> tree) const {
+    tree.fork(*this);
+    return 0;
+  }
+  [[nodiscard]] __device__ static int join(int own, cdp::results<int> parts) {
+    return own + parts[0];
+  }
+};
+
 __global__ void in_tiles(cdp::context ctx, cdp::arena_view memory, cdp::extent sides) {
   ctx.spawn(step{});
   ctx.spawn(sides, cell{});
@@ -58,6 +77,8 @@ __global__ void every_verb(cdp::context ctx, int* words, std::size_t count) {
   ctx.spawn_blocks<32>(count, plain{words});
   ctx.then_blocks<32>(count, nested{}, count);
   ctx.reduce(count, term{}, term{}, 0, words);
+  ctx.explore(search{}, term{}, 0, words);
+  ctx.recurse(divide{}, words);
   ctx.sequence(step{}, step{});
   ctx.with_stream(raw_call{});
   ctx.run_cub(raw_call{});
@@ -87,6 +108,7 @@ struct every_call {
     team.stage_2d(held.data(), count, words, count, count, count);
     team.fill(words, 1, count);
     team.fill_2d(words, count, 1, count, count);
+    team.fail(team.explore(search{}, term{}, team.recurse(divide{})));
     team.fail(team.input<int>());
   }
 };
@@ -99,5 +121,7 @@ void every_root(cdp::executor& gpu, int* words) {
   gpu.run_program(every_call{words, 1});
   gpu.run_blocks<32>(1, plain{words});
   gpu.run_blocks<64>(1, tile{});
+  gpu.explore(search{}, term{}, 0, words);
+  gpu.recurse(divide{}, words);
   gpu.run_kernel(every_verb, {1, 1}, words, 1);
 }

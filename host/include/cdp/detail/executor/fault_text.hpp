@@ -24,9 +24,8 @@ struct explanation {
 CDP_DETAIL_COLD inline explanation explain_pointer(const fault_report& report, const char* space) {
   const bool is_argument = report.called == verb::launch || report.called == verb::then_launch;
   const bool is_source = report.found.value == source_operand;
-  const bool is_result = report.called == verb::reduce || report.called == verb::reduce_bins ||
-                         report.called == verb::explore || report.called == verb::recurse ||
-                         is_root_tree(report.called);
+  const bool is_result =
+      report.called == verb::reduce || report.called == verb::reduce_bins || is_tree(report.called);
   const std::string operand = is_argument ? "argument " + std::to_string(report.found.value)
                               : is_source ? "the source"
                               : is_result ? "the output"
@@ -63,8 +62,9 @@ CDP_DETAIL_COLD inline explanation explain_full_workspace(const problem& found,
     return {error_kind::workspace_full, text};
   }
   if (found.what == cause::tree_too_deep) {
-    text += ", with a tree's waiting tasks. Check that its recursion ends, and fork a wide loop as "
-            "two halves";
+    text +=
+        ", with a tree's waiting tasks. Check that its recursion ends, and fork a wide loop as "
+        "two halves";
   }
   if (found.value > open_queues) {
     text += ", with " + std::to_string(found.value) +
@@ -203,9 +203,11 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
                          unless_negative(found.value,
                                          " Ask for less, and keep the rest in block.scratch().")};
     case cause::shared_variables:
-      return {shape, "the body has " + value +
-                         " bytes of __shared__ variables, which take its block past 48 KiB. Take "
-                         "that memory from block.shared(), which may have all that the GPU allows."};
+      return {shape, "its task has " + value + " bytes of __shared__ variables, " +
+                         (is_tree(report.called)
+                              ? "and is promised only 24 KiB. Keep the rest in a local array."
+                              : "which take its block past 48 KiB. Take that memory from "
+                                "block.shared(), which may have all that the GPU allows.")};
     case cause::shared_used_up:
       return {error_kind::bad_argument,
               "the task has now asked for " + value +
@@ -291,7 +293,8 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
 }
 
 CDP_DETAIL_COLD inline error to_error(const fault_report& report, const fault_setting& setting) {
-  const source_location where{is_root_tree(report.called) ? report.host_file : report.file, report.line};
+  const source_location where{is_root_tree(report.called) ? report.host_file : report.file,
+                              report.line};
   const explanation why = explain(report, setting);
   error_facts facts = facts_at(why.kind, where);
   facts.wave = report.wave;

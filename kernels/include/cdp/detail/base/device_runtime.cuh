@@ -45,7 +45,9 @@ __device__ __forceinline__ cudaError_t launch_grid(const child_grid& child, cuda
     const cudaError_t status = take_last_error();
     return status == cudaSuccess ? cudaErrorLaunchPendingCountExceeded : status;
   }
-  write(buffer);
+  // CUDA aligns a real buffer. For a shape that it will refuse, it gives a stand-in, on which a
+  // wide store would lose the context.
+  if (reinterpret_cast<u64>(buffer) % 16 == 0) write(buffer);
   return cudaLaunchDeviceV2(buffer, stream);
 }
 

@@ -61,7 +61,7 @@ __device__ __forceinline__ bool issue(const child_request& request, cudaStream_t
     found = plan.needs_opt_in && status != cudaSuccess && !may_mean_full_pool(status)
                 ? problem{cause::too_much_shared, plan.child.shared_bytes}
                 : as_problem(status);
-    if (rarely(status != cudaSuccess) && queue.type.kind == task_kind::handles) {
+    if (rarely(status != cudaSuccess) && plan.ignores_variables) {
       found = explain_refusal(plan.child.kernel, plan.child.shared_bytes, status);
     }
   }

@@ -38,11 +38,13 @@ enum class verb : std::uint8_t {
   block_scratch,
   block_reduce,
   block_scan,
-  explore,
+  explore,  // Trees come last.
   recurse,
   root_explore,
   root_recurse,
 };
+
+__host__ __device__ constexpr bool is_tree(verb called) { return called >= verb::explore; }
 
 /// The host makes these calls, so the name of their file is in host memory.
 __host__ __device__ constexpr bool is_root_tree(verb called) {

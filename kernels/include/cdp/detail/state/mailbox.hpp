@@ -11,7 +11,7 @@ struct fault_report {
   u64 runs_reached;  // Since the workspace was cleared, and not counting a graph's replays.
   int line;
   verb called;
-  char file[256];  // A copy, because device memory cannot be read after a sticky error.
+  char file[256];         // A copy, because device memory cannot be read after a sticky error.
   const char* host_file;  // In its place, if the call `is_root_tree`.
 };
 

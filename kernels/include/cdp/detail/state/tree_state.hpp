@@ -6,7 +6,7 @@
 
 namespace cdp::detail {
 
-constexpr unsigned tree_block_warps = 8;
+constexpr unsigned tree_block_warps = 4;
 
 /// On one warp's stack.
 constexpr unsigned max_waiting_tasks = 1U << 30;
@@ -45,7 +45,9 @@ struct alignas(cell_bytes) tree_board {
   /// One for each take of roots and each gift, until the warp that got it has run out of tasks.
   unsigned credits;
 
-  [[nodiscard]] __device__ idle_word* idle_words() { return reinterpret_cast<idle_word*>(this + 1); }
+  [[nodiscard]] __device__ idle_word* idle_words() {
+    return reinterpret_cast<idle_word*>(this + 1);
+  }
   [[nodiscard]] __device__ static unsigned words_for(unsigned warps) { return (warps + 31) / 32; }
 };
 

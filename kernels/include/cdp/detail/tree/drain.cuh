@@ -6,19 +6,12 @@
 #include <cdp/detail/tree/sharing.cuh>
 #include <cdp/detail/workers/captures.cuh>
 
-#ifndef LAB_EAGER
-#define LAB_EAGER 1000
-#endif
-#ifndef LAB_LAZY
-#define LAB_LAZY 16000
-#endif
-
 namespace cdp::detail {
 
-// Between two looks for idle warps, in the multiprocessor's cycles. A look takes about a thousand,
+// Between two looks for idle warps, in the multiprocessor's cycles. A look takes a trip to memory,
 // so the wait doubles while it finds none.
-constexpr unsigned least_look_cycles = LAB_EAGER;
-constexpr unsigned most_look_cycles = LAB_LAZY;
+constexpr unsigned least_look_cycles = 8'000;
+constexpr unsigned most_look_cycles = 64'000;
 
 /// Between two looks for a fault, a cancel or a stop.
 constexpr unsigned heed_cycles = 100'000;
@@ -42,38 +35,69 @@ class tree_worker {
         sharing_(among.site.run, among.board, warp),
         verb_(among, shared + stack::shared_bytes, warp),
         shuffle_key_(shuffle_key),
-        is_careful_(among.site.mode.strict) {
+        is_careful_(among.site.mode.strict ? 1 : 0) {
     // One of each block is enough to find them all, whichever blocks start.
     seeks_roots_ = threadIdx.x < warp_lanes || warp * among.board->roots_per_take < among.trees;
   }
 
-  /// Returns how many tasks the lane has run.
+  /// Returns how many tasks the warp has run.
   __device__ __forceinline__ u64 work() {
-    const lane_group warp = full_warp();
-    u64 tasks = 0;
 #pragma unroll 1
     for (;;) {
-      // The vote also finds a lane that a fault has ended.
-      const bool goes_on = stack_.is_settled() & (cycle_clock() - looked_at_ < wait_);
-      if (rarely(warp.ballot(goes_on) != whole_warp) && !prepare()) return tasks;
-
-      const lane_group free{verb_.free_lanes()};
-      const unsigned count = stack_.pop(free.size());
-      unsigned rank = free.mask == whole_warp ? this_lane() : free.rank();
-      bool has_task = (free.mask >> this_lane() & 1) != 0 && rank < count;
-      if (rarely(is_careful_) && has_task) {
-        rank = (rank + shuffle_key_) % count;
-        has_task = may_run(stack_.popped(rank));
-      }
       entry own{};
-      if (has_task) own = stack_.popped(rank);
-      warp.sync();
-      tasks += has_task ? 1 : 0;
-      if (!verb_.run_round(stack_, has_task, own)) return tasks;
+      bool has_task = true;
+      if (rarely(!deal_usual_round(own)) && !deal_any_round(own, has_task)) break;
+      full_warp().sync();
+      if (!verb_.run_round(stack_, has_task, own)) break;
     }
+    return earlier_tasks_ + recent_tasks_;
   }
 
  private:
+  [[nodiscard]] __device__ __forceinline__ bool is_ready() const {
+    return stack_.is_settled() & (cycle_clock() - looked_at_ < wait_);
+  }
+
+  /// A short cut for a whole round of `explore` in which each lane keeps its tree. Such a round
+  /// takes few more instructions than its tasks.
+  [[nodiscard]] __device__ __forceinline__ bool deal_usual_round([[maybe_unused]] entry& own) {
+    if constexpr (Verb::may_be_busy || stack::window == 0) {
+      return false;
+    } else {
+      own = stack_.peek();
+      const bool is_usual = is_ready() & (is_careful_ == 0) & verb_.is_in_tree(own.tag);
+      if (rarely(full_warp().ballot(is_usual) != whole_warp)) return false;
+      stack_.drop_newest(warp_lanes);
+      recent_tasks_ += warp_lanes;
+      return true;
+    }
+  }
+
+  /// False if the warp has done.
+  [[nodiscard]] __device__ __forceinline__ bool deal_any_round(entry& own, bool& has_task) {
+    const lane_group warp = full_warp();
+    // The vote also finds a lane that a fault has ended.
+    if (warp.ballot(is_ready()) != whole_warp) {
+      unsigned goes_on = prepare() ? 1 : 0;
+      stack_.relay(goes_on, looked_at_, wait_, is_careful_);
+      if (goes_on == 0) return false;
+    }
+    const lane_group free{verb_.free_lanes()};
+    const unsigned count = stack_.pop(free.size());
+    has_task = (free.mask >> this_lane() & 1) != 0 && free.rank() < count;
+    if (has_task) own = stack_.popped(free.rank());
+    recent_tasks_ += count;
+    if (rarely(is_careful_ != 0)) {
+      if (has_task) own = stack_.popped((free.rank() + shuffle_key_) % count);
+      unsigned runners = warp.ballot(has_task && may_run(own));
+      stack_.head().relay(runners);
+      has_task = (runners >> this_lane() & 1) != 0;
+      recent_tasks_ -= count - __popc(runners);
+    }
+    verb_.turn_lanes(has_task, own.tag);
+    return true;
+  }
+
   /// For one lane.
   [[nodiscard]] __device__ __forceinline__ bool may_run(const entry& own) const {
     const problem found = check_captures(among_.site, own.value());
@@ -83,6 +107,7 @@ class tree_worker {
 
   /// Makes ready for a round. False if the warp has done.
   [[nodiscard]] __device__ __forceinline__ bool prepare() {
+    full_warp().sync();  // After any `peek`.
     if (!warp_is_whole()) return false;
 #pragma unroll 1
     for (;;) {
@@ -90,6 +115,8 @@ class tree_worker {
       const unsigned now = full_warp().from_lane(cycle_clock(), 0);
       if (now - heeded_at_ >= heed_cycles) {
         heeded_at_ = now;
+        earlier_tasks_ += recent_tasks_;
+        recent_tasks_ = 0;
         if (!heed()) return false;
       }
       if (now - looked_at_ >= wait_) {
@@ -107,7 +134,7 @@ class tree_worker {
     const lane_group warp = full_warp();
     const unsigned stopped = warp.from_lane(load_fresh(&among_.board->stopped_trees), 0);
     if (stopped == among_.trees) stack_.start_with(0);
-    if (stopped != 0) is_careful_ = true;
+    if (stopped != 0) is_careful_ = 1;
     return warp.ballot(this_lane() == 0 && is_run_over(among_.site.run, stack_.head())) == 0;
   }
 
@@ -148,8 +175,10 @@ class tree_worker {
   task_sharing<stack> sharing_;
   Verb verb_;
   unsigned shuffle_key_;
-  bool is_careful_;  // Each task is checked before it runs.
+  unsigned is_careful_;  // Each task is checked before it runs.
   bool seeks_roots_;
+  u64 earlier_tasks_ = 0;
+  unsigned recent_tasks_ = 0;
   unsigned credits_ = 0;
   unsigned wait_ = least_look_cycles;
   unsigned looked_at_ = full_warp().from_lane(cycle_clock(), 0);
@@ -165,27 +194,22 @@ __global__ void drain_trees(const drain_parameters parameters) {
   if (traced != nullptr && blockIdx.x == 0) mark_start<typename verb_type::task>(traced);
 
   constexpr unsigned record_bytes = sizeof(typename verb_type::record);
-  const forest among{{run, parameters.mode},
-                     reinterpret_cast<tree_board*>(cell_address(run, parameters.board)),
-                     parameters.queue.pages,
-                     parameters.queue.records(),
-                     page_bytes / record_bytes,
-                     record_bytes};
+  const forest among{
+      {run, parameters.mode},    reinterpret_cast<tree_board*>(cell_address(run, parameters.board)),
+      parameters.queue.pages,    parameters.queue.records(),
+      page_bytes / record_bytes, record_bytes};
   const lane_group warp = full_warp();
   const unsigned in_block = warp.from_lane(threadIdx.x / warp_lanes, 0);
   char* shared =
       static_cast<char*>(dynamic_shared_memory()) + in_block * tree_shared_bytes<verb_type>();
-  u64 tasks = tree_worker<verb_type>(among, shared, blockIdx.x * tree_block_warps + in_block,
-                                     parameters.order.key)
-                  .work();
+  const u64 tasks = tree_worker<verb_type>(among, shared, blockIdx.x * tree_block_warps + in_block,
+                                           parameters.order.key)
+                        .work();
   warp.sync();
   raise_any(among.site, among.board->from, reinterpret_cast<stack_head*>(shared)->found());
-  if (warp_is_whole()) {
-    tasks = warp.inclusive_sum(tasks);
-    if (warp.is_last() && tasks != 0) {
-      add_without_result(&run->trees.tasks, tasks);
-      if (traced != nullptr) add_without_result(&traced->items, tasks);
-    }
+  if (this_lane() == 0 && tasks != 0) {
+    add_without_result(&run->trees.tasks, tasks);
+    if (traced != nullptr) add_without_result(&traced->items, tasks);
   }
   mark_block_end(parameters);
 }

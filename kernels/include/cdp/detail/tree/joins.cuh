@@ -1,6 +1,6 @@
 // The joins of `recurse`. A task that has forked leaves a *frame*, with a count of its children and
-// a place for each one's result. The child that ends the count runs the join, and carries its result
-// into the next round. Order and grouping are thus the tree's own, whichever warps run it.
+// a place for each one's result. The child that ends the count runs the join, and carries its
+// result into the next round. Order and grouping are thus the tree's own, whichever warps run it.
 #pragma once
 
 #include <cdp/detail/tree/frames.cuh>
@@ -71,21 +71,21 @@ class joiner {
   using record = recursed_tree<Task, Out>;
   using stack = stack_for<Task>;
   static constexpr unsigned shared_bytes = frame_pool<frame>::shared_bytes;
-  static constexpr unsigned level_bytes = sizeof(typename stack::entry) + frame::bytes_with(2) / 2;
+  static constexpr unsigned level_bytes = stack::level_bytes + frame::bytes_with(2) / 2;
+  static constexpr bool may_be_busy = true;
   static constexpr unsigned stripe_bytes = 0;
 
   __device__ __forceinline__ joiner(const forest& among, char* shared, unsigned /*warp*/)
       : among_(among), pool_(among.site.run, shared) {}
 
-  [[nodiscard]] __device__ __forceinline__ unsigned free_lanes() const {
-    return full_warp().ballot(!carries_);
-  }
+  [[nodiscard]] __device__ __forceinline__ unsigned free_lanes() const { return ~carriers_; }
   [[nodiscard]] __device__ __forceinline__ static u64 root_tag(unsigned tree) {
     return result_place::of(0, tree).word;
   }
 
   [[nodiscard]] __device__ static bool is_stopped(u64 /*tag*/) { return false; }
   __device__ static void open_trees(unsigned /*first*/, unsigned /*count*/) {}
+  __device__ static void turn_lanes(bool /*has_task*/, u64 /*tag*/) {}
   __device__ static void rest() {}
   __device__ static void close_trees() {}
 
@@ -93,28 +93,41 @@ class joiner {
   __device__ __forceinline__ bool run_round(stack& tasks, bool has_task,
                                             const typename stack::entry& own) {
     unsigned children = 0;
+    bool carries = (carriers_ >> this_lane() & 1) != 0;
     if (has_task) {
       const u64 first = result_place::of(this_lane(), 0).word;
       running_task<Task> running{among_, tasks, first};
       result_ = body_words<value>::of(call_task<value>(own.value(), among_.site, running));
       children = static_cast<unsigned>(running.next_tag - first);
       place_ = {own.tag};
-      carries_ = children == 0;
+      carries = children == 0;
     }
     full_warp().sync();
     const unsigned first_child = tasks.top();
     tasks.count_forks();
-    if (rarely(!warp_is_whole() || (tasks.has_overflowed() && tasks.has_failed()))) return false;
-    if ((tasks.top() == first_child || leave_frames(tasks, first_child, children, own)) &&
-        deliver()) {
-      return true;
+
+    unsigned goes_on = 0;
+    if (!rarely(!warp_is_whole() || (tasks.has_overflowed() && tasks.has_failed()))) {
+      const bool has_room =
+          tasks.top() == first_child || leave_frames(tasks, first_child, children, own);
+      goes_on = has_room && deliver(carries) ? 1 : 0;
+      // If a lane has ended instead, its fault came first.
+      if (rarely(goes_on == 0)) tasks.head().fail(cause::tree_too_deep);
     }
-    // If a lane has ended instead, its fault came first.
-    tasks.head().fail(cause::tree_too_deep);
-    return false;
+    tasks.head().relay(goes_on, carriers_);
+    return goes_on != 0;
   }
 
  private:
+  /// The lanes' frames are scattered, so each store instruction takes its own trip to the cache.
+  __device__ __forceinline__ static void store_in_quads(frame* to, const frame& made) {
+    uint4 quads[sizeof(frame) / sizeof(uint4)];
+    memcpy(quads, &made, sizeof made);
+#pragma unroll
+    for (unsigned i = 0; i < sizeof(frame) / sizeof(uint4); ++i)
+      reinterpret_cast<uint4*>(to)[i] = quads[i];
+  }
+
   [[nodiscard]] __device__ __forceinline__ char* start() const {
     return reinterpret_cast<char*>(among_.site.run);
   }
@@ -125,10 +138,12 @@ class joiner {
     frame* made = nullptr;
     if (!pool_.take(children != 0, frame::size_for(children), made)) return false;
     if (children != 0) {
-      *in_global(made) = {children, children, {place_.word}, body_words<Task>::of(own.value()), result_};
+      store_in_quads(
+          in_global(made),
+          {children, children, {place_.word}, body_words<Task>::of(own.value()), result_});
     }
-    const u64 number = (reinterpret_cast<u64>(made) - reinterpret_cast<u64>(start())) /
-                       result_place::frame_unit;
+    const u64 number =
+        (reinterpret_cast<u64>(made) - reinterpret_cast<u64>(start())) / result_place::frame_unit;
 #pragma unroll 1
     for (unsigned first = first_child; first < tasks.top(); first += warp_lanes) {
       const unsigned index = first + this_lane();
@@ -140,19 +155,19 @@ class joiner {
     return true;
   }
 
-  [[nodiscard]] __device__ __forceinline__ bool deliver() {
+  [[nodiscard]] __device__ __forceinline__ bool deliver(bool carries) {
     auto* parent = reinterpret_cast<frame*>(start() + place_.frame() * result_place::frame_unit);
     unsigned size = 0;
-    if (carries_ && rarely(place_.frame() == 0)) {
+    if (carries && rarely(place_.frame() == 0)) {
       write_value(among_.record<record>(place_.child()).out, static_cast<Out>(result_.value()));
-      carries_ = false;
+      carries = false;
     }
-    if (carries_) {
+    if (carries) {
       write_value(parent->results() + place_.child(), result_.value());
       // This releases the writes of the child's whole subtree, and the last acquires them all.
-      carries_ = count_down(&parent->pending, 1) == 1;
+      carries = count_down(&parent->pending, 1) == 1;
     }
-    if (carries_) {
+    if (carries) {
       const frame held = *parent;
       result_ = body_words<value>::of(call_join<value>(
           held.task.value(), among_.site, held.own.value(), {parent->results(), held.children}));
@@ -160,12 +175,13 @@ class joiner {
       size = frame::size_for(held.children);
     }
     full_warp().sync();
-    return warp_is_whole() && pool_.give(carries_, size, parent);
+    carriers_ = full_warp().ballot(carries);
+    return warp_is_whole() && pool_.give(carries, size, parent);
   }
 
   const forest& among_;
   frame_pool<frame> pool_;
-  bool carries_ = false;  // A result, to `place_`.
+  unsigned carriers_ = 0;  // The lanes that carry a result, to their `place_`.
   result_place place_{0};
   body_words<value> result_{};
 };

@@ -5,17 +5,11 @@
 
 #include <cdp/detail/tree/stack.cuh>
 
-#ifndef LAB_LEAST_GIFT
-#define LAB_LEAST_GIFT 4
-#endif
-#ifndef LAB_MOST_GIFT
-#define LAB_MOST_GIFT 32
-#endif
-
 namespace cdp::detail {
 
-constexpr unsigned least_gift = LAB_LEAST_GIFT;
-constexpr unsigned most_gift = LAB_MOST_GIFT;
+// In tasks. Small gifts reach many warps soon.
+constexpr unsigned least_gift = 4;
+constexpr unsigned most_gift = warp_lanes;
 
 /// Between two looks for a cancel, by all the warps together.
 constexpr u64 tree_poll_ns = poll_interval_ns / 2;

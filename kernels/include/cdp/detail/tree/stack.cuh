@@ -14,9 +14,25 @@ struct alignas(16) stack_head {
   unsigned forks;    // Ever. It may wrap.
   unsigned failure;  // A `cause` in the low byte, and its value above.
   unsigned segments[26];
+  unsigned relayed[8];
 
-  /// For any lanes. The warp raises the fault as it leaves: the code for that, or a real call, would
-  /// cost registers in every round.
+  /// For the whole warp: passes values that all lanes share through shared memory.
+  ///
+  /// ptxas has a loop yield if its course depends on an atomic or a fresh load, and follows that
+  /// through all but memory. In a task's own loop the lanes then part, which takes half as long
+  /// again. So whatever such a load decides of a round comes this way.
+  template <class... Values>
+  __device__ __forceinline__ void relay(Values&... values) {
+    full_warp().sync();
+    unsigned* place = relayed;
+    (store_fresh(place++, values), ...);
+    full_warp().sync();
+    place = relayed;
+    ((values = *place++), ...);
+  }
+
+  /// For any lanes. The warp raises the fault as it leaves: the code for that, or a real call,
+  /// would cost registers in every round.
   __device__ __forceinline__ void fail(cause what, unsigned value = 0) {
     store_fresh(&failure, static_cast<unsigned>(what) | value << 8);
   }
@@ -40,8 +56,8 @@ __device__ __forceinline__ unsigned claim_segment(run_state* run, stack_head* he
   return load_fresh(entry);
 }
 
-/// Each task has a `Tag`, which says where its result goes. Calls are for the whole warp unless they
-/// say otherwise.
+/// Each task has a `Tag`, which says where its result goes. Calls are for the whole warp unless
+/// they say otherwise.
 template <class Task, class Tag>
 class task_stack {
   static constexpr unsigned words = body_words<Task>::count;
@@ -49,8 +65,8 @@ class task_stack {
   static constexpr unsigned entry_bytes = words * sizeof(unsigned) + sizeof(Tag);
 
  public:
-  /// Eight warps must fit in 48 KiB. Large tasks have none.
-  static constexpr unsigned window = entry_bytes <= 20 ? 256 : entry_bytes <= 44 ? 128 : 0;
+  /// 32 warps must fit on a multiprocessor. Large tasks have none.
+  static constexpr unsigned window = entry_bytes <= 20 ? 256 : entry_bytes <= 40 ? 128 : 0;
 
   template <unsigned Alignment>
   struct alignas(Alignment) task_words {
@@ -79,7 +95,11 @@ class task_stack {
     }
   };
 
-  static constexpr unsigned first_segment = window == 0 ? 64 : 256;
+  /// For small tasks it holds 32 levels, so that most trees take the same memory whatever their
+  /// size.
+  static constexpr unsigned first_segment = window == 0 ? 64 : window == 128 ? 256 : 1024;
+  /// See `tree_sizes`. The homes may take at most half of what is planned.
+  static constexpr unsigned level_bytes = (window == 256 ? 2 : 1) * sizeof(entry);
   static constexpr unsigned shared_bytes = sizeof(stack_head) + window * entry_bytes;
   static constexpr unsigned home_cells =
       round_up(sizeof(home_head) + first_segment * sizeof(entry), cell_bytes) / cell_bytes;
@@ -91,7 +111,7 @@ class task_stack {
   __device__ __forceinline__ task_stack(run_state* run, char* shared, unsigned home)
       : run_(run), head_(reinterpret_cast<stack_head*>(shared)) {
     constexpr unsigned first = offsetof(stack_head, segments) / sizeof(unsigned);
-    if (this_lane() < sizeof(stack_head) / sizeof(unsigned)) {
+    if (this_lane() < offsetof(stack_head, relayed) / sizeof(unsigned)) {
       reinterpret_cast<unsigned*>(head_)[this_lane()] = this_lane() == first ? home : 0;
     }
     full_warp().sync();
@@ -101,6 +121,12 @@ class task_stack {
   [[nodiscard]] __device__ __forceinline__ unsigned top() const { return top_; }
 
   [[nodiscard]] __device__ __forceinline__ stack_head& head() const { return *head_; }
+
+  /// See `stack_head::relay`. It adds its own state.
+  template <class... Values>
+  __device__ __forceinline__ void relay(Values&... values) {
+    head_->relay(bottom_, low_, top_, values...);
+  }
 
   /// Some entries may then be missing, and none may be read. After a barrier of the warp.
   [[nodiscard]] __device__ __forceinline__ bool has_failed() const {
@@ -131,8 +157,18 @@ class task_stack {
   /// Takes off the newest tasks, at most `most`, and returns how many. They stay for `popped`.
   [[nodiscard]] __device__ __forceinline__ unsigned pop(unsigned most) {
     const unsigned count = min_of(most, window == 0 ? size() : top_ - low_);
-    top_ -= count;
+    drop_newest(count);
     return count;
+  }
+
+  __device__ __forceinline__ void drop_newest(unsigned count) {
+    top_ -= count;
+    first_fork_ = top_ - low_ - forks_;
+  }
+
+  /// For any lane: its task if the window holds a whole round, and otherwise noise.
+  [[nodiscard]] __device__ __forceinline__ entry peek() const {
+    return in_window(top_ - warp_lanes + this_lane());
   }
 
   /// For any lane. A barrier of the warp must come between this and the next fork.
@@ -143,17 +179,15 @@ class task_stack {
 
   /// For any lanes, in a round.
   __device__ __forceinline__ void fork(const entry& child) const {
-#if defined(LAB_INC)
-    put(atomicInc(&head_->forks, ~0U) + (top_ - forks_), child);
-#else
     // ptxas makes one add of those of the lanes that arrive together.
-    put(atomicAdd(&head_->forks, 1U) + (top_ - forks_), child);
-#endif
+    const unsigned place = atomicAdd(&head_->forks, 1U) + first_fork_;
+    if (window == 0 || rarely(place >= ring)) return store(low_ + place, child);
+    put_in_window(low_ + place, child);
   }
 
   /// After a round and a barrier. Another must come before the next fork.
   __device__ __forceinline__ void count_forks() {
-    const unsigned forks = load_fresh(&head_->forks);
+    const unsigned forks = head_->forks;
     top_ += forks - forks_;
     forks_ = forks;
   }
@@ -246,7 +280,7 @@ class task_stack {
   }
 
   [[nodiscard]] __device__ __forceinline__ entry* stored(unsigned index) const {
-    return place_in(load_fresh(&head_->segments[segment_of(index)]), index);
+    return place_in(head_->segments[segment_of(index)], index);
   }
 
   __device__ __forceinline__ void store(unsigned index, const entry& given) const {
@@ -254,7 +288,8 @@ class task_stack {
     unsigned cell = load_fresh(&head_->segments[segment]);
     if (rarely(cell <= stack_head::being_claimed)) {
       if (index >= max_waiting_tasks) return head_->fail(cause::too_many_tasks);
-      cell = claim_segment(run_, head_, segment, (u64{first_segment / 2} << segment) * sizeof(entry));
+      cell =
+          claim_segment(run_, head_, segment, (u64{first_segment / 2} << segment) * sizeof(entry));
     }
     if (cell != no_cell) *place_in(cell, index) = given;
   }
@@ -287,7 +322,8 @@ class task_stack {
   unsigned bottom_ = 0;  // The tasks below it have been given away.
   unsigned low_ = 0;     // The window's first.
   unsigned top_ = 0;
-  unsigned forks_ = 0;  // As the round started.
+  unsigned forks_ = 0;       // As the round started.
+  unsigned first_fork_ = 0;  // From a count of forks to a place in the window.
 };
 
 }  // namespace cdp::detail

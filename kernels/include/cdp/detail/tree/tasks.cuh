@@ -69,13 +69,15 @@ __host__ __device__ constexpr bool is_valid_task() {
                 "cdpkit: a tree's task must be trivially copyable and at most 256 bytes; pass the "
                 "rest by pointer or tree.input<T>().");
   constexpr bool returns = !std::is_void_v<typename returned_by<Task>::given>;
-  static_assert(returns,
-                "cdpkit: a tree's task must be callable on a const object with a cdp::branch of its "
-                "own type, and return a value; return 0 if it has none.");
+  static_assert(
+      returns,
+      "cdpkit: a tree's task must be callable on a const object with a cdp::branch of its "
+      "own type, and return a value; return 0 if it has none.");
   constexpr bool has_small_result = std::is_trivially_copyable_v<T> && sizeof(T) <= max_body_bytes;
-  static_assert(has_small_result,
-                "cdpkit: a tree's result must be trivially copyable and at most 256 bytes; return a "
-                "pointer to a larger one, from tree.allocate().");
+  static_assert(
+      has_small_result,
+      "cdpkit: a tree's result must be trivially copyable and at most 256 bytes; return a "
+      "pointer to a larger one, from tree.allocate().");
   return is_storable && returns && has_small_result;
 }
 

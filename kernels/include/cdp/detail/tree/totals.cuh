@@ -34,8 +34,9 @@ class explorer {
   using task = Task;
   using record = explored_tree<Task, T, Op>;
   using stack = stack_for<Task>;
+  static constexpr bool may_be_busy = false;
   static constexpr unsigned shared_bytes = 0;
-  static constexpr unsigned level_bytes = sizeof(typename stack::entry);
+  static constexpr unsigned level_bytes = stack::level_bytes;
   static constexpr unsigned stripe_bytes = sizeof(stripe);
 
   __device__ __forceinline__ explorer(const forest& among, char* /*shared*/, unsigned warp)
@@ -61,10 +62,18 @@ class explorer {
     }
   }
 
+  /// For one lane.
+  [[nodiscard]] __device__ __forceinline__ bool is_in_tree(unsigned tree) const {
+    return tree == tree_;
+  }
+
+  __device__ __forceinline__ void turn_lanes(bool has_task, unsigned tree) {
+    turn_to<true>(has_task, tree);
+  }
+
   /// False after a fault.
   __device__ __forceinline__ bool run_round(stack& tasks, bool has_task,
                                             const typename stack::entry& own) {
-    turn_to<true>(has_task, own.tag);
     if (has_task) {
       running_task<Task> running{among_, tasks, own.tag};
       add(call_task<T>(own.value(), among_.site, running));
@@ -74,7 +83,7 @@ class explorer {
     return true;
   }
 
-  __device__ __forceinline__ void rest() { bank<true>(has_total_); }
+  __device__ __forceinline__ void rest() { bank<true>(has_total_ != 0); }
 
   /// For the last warp.
   __device__ __forceinline__ void close_trees() {
@@ -88,7 +97,7 @@ class explorer {
       turn_to<false>(is_filled, i >> shift);
       if (is_filled) add(stripe_at(i).value);
     }
-    bank<false>(has_total_);
+    bank<false>(has_total_ != 0);
   }
 
  private:
@@ -101,21 +110,22 @@ class explorer {
   }
 
   __device__ __forceinline__ void add(const T& value) {
-    total_ = body_words<T>::of(has_total_ ? combined(total_.value(), value) : value);
-    has_total_ = true;
+    total_ = body_words<T>::of(has_total_ != 0 ? combined(total_.value(), value) : value);
+    has_total_ = 1;
   }
 
   template <bool UsesStripes>
   __device__ __forceinline__ void turn_to(bool has_task, unsigned tree) {
     const bool turns = has_task & (tree != tree_);
     if (!rarely(full_warp().ballot(turns) != 0)) return;
-    bank<UsesStripes>(turns & has_total_);
+    bank<UsesStripes>(turns && has_total_ != 0);
     if (!turns) return;
     tree_ = tree;
     if constexpr (!std::is_empty_v<Op>) op_ = among_.record<record>(tree).op;
   }
 
-  /// Leaves in the lowest lane of each tree the total of all that are `due`, and says which that is.
+  /// Leaves in the lowest lane of each tree the total of all that are `due`, and says which that
+  /// is.
   [[nodiscard]] __device__ __forceinline__ bool gather(bool due) {
     const lane_group warp = full_warp();
     const unsigned peers = warp.matching(due ? tree_ : ~this_lane()).mask;
@@ -145,7 +155,7 @@ class explorer {
         add_under_lock(&own.lock, &own.value);
       }
     }
-    has_total_ = has_total_ && !due;
+    if (due) has_total_ = 0;
     full_warp().sync();
   }
 
@@ -156,7 +166,8 @@ class explorer {
     while (before == is_locked) {
       before = swap_acquire(lock, is_locked);
       if (before != is_locked) {
-        write_value(value, before == holds_value ? combined(*value, total_.value()) : total_.value());
+        write_value(value,
+                    before == holds_value ? combined(*value, total_.value()) : total_.value());
         fence_release();
         store_fresh(lock, holds_value);
       }
@@ -166,7 +177,7 @@ class explorer {
   const forest& among_;
   unsigned warp_;
   unsigned tree_ = ~0U;
-  bool has_total_ = false;
+  unsigned has_total_ = 0;  // A `bool` would cost each task two instructions.
   body_words<T> total_{};
   body_words<Op> op_{};
 };

@@ -56,7 +56,8 @@ struct child_plan {
   unsigned users_parameter_bytes;
   bool needs_opt_in;  // with so much shared memory that a failed launch is laid to that.
 
-  unsigned carve_out;  // That a primer should hold for it, or 0.
+  unsigned carve_out;              // That a primer should hold for it, or 0.
+  bool ignores_variables = false;  // See `explain_refusal`.
 };
 
 /// A kind also has `plan(request, child_plan&)`, which returns a `problem`, and
@@ -81,6 +82,17 @@ struct usual_kind {
 
   __device__ static end_signal signal_of(const closed_queue& /*queue*/) { return end_signal::own; }
 };
+
+/// What the `status` of a launch means, if its plan has left out the kernel's `__shared__`
+/// variables, since asking for those would delay every launch.
+template <class = void>
+__device__ __noinline__ problem explain_refusal(const void* kernel, unsigned shared_bytes,
+                                                cudaError_t status) {
+  const unsigned own = may_mean_full_pool(status) ? 0 : limits_of(kernel).static_shared_bytes;
+  const bool is_crowded = shared_bytes <= max_block_shared_bytes && own != 0 &&
+                          own + shared_bytes > max_block_shared_bytes;
+  return is_crowded ? problem{cause::shared_variables, own} : as_problem(status);
+}
 
 /// For a child whose block is the user's choice.
 __device__ inline problem fit_to_kernel(const child_request& request, const kernel_limits& limits,

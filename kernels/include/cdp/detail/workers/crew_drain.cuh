@@ -111,8 +111,9 @@ __device__ __forceinline__ void run_rows_of(crew_desk& desk, const job& due, uns
   const queue_view view{due.is_queue ? queue->pages : static_cast<const unsigned*>(due.payload()),
                         {due.is_queue ? queue->counter.word : 0},
                         0};
-  call_handle_drain<crew_signature>(due.drain, &desk, desk.run, {desk.engine, false},
-                                    {view, first, end - first, crew_slot_bytes, traced, desk.task_memory});
+  call_handle_drain<crew_signature>(
+      due.drain, &desk, desk.run, {desk.engine, false},
+      {view, first, end - first, crew_slot_bytes, traced, desk.task_memory});
 }
 
 /// For each warp of each block that takes part in the desk's order. A row of block tasks has eight

@@ -38,17 +38,6 @@ __device__ __forceinline__ bool has_own_kernel(const queue_type& type) {
   return type.kernel != reinterpret_cast<const void*>(type.drain);
 }
 
-/// What the `status` of a launch of such tasks means. The choice of their kernel leaves out its
-/// `__shared__` variables, since asking for those would delay every launch.
-template <class = void>
-__device__ __noinline__ problem explain_refusal(const void* kernel, unsigned shared_bytes,
-                                                cudaError_t status) {
-  const unsigned own = may_mean_full_pool(status) ? 0 : limits_of(kernel).static_shared_bytes;
-  const bool is_crowded = shared_bytes <= max_block_shared_bytes && own != 0 &&
-                          own + shared_bytes > max_block_shared_bytes;
-  return is_crowded ? problem{cause::shared_variables, own} : as_problem(status);
-}
-
 /// A launch takes the same tasks as one of plain blocks would.
 struct handles_kind : blocks_kind {
   __device__ static bool suits_crew(const closed_queue& queue) {
@@ -62,6 +51,7 @@ struct handles_kind : blocks_kind {
       return plan_large(request, plan);
     }
     lay_out_rows(request, tasks_per_row(threads), plan);
+    plan.ignores_variables = true;
     if (threads <= crew_threads) pad_for_carve_out(plan.child, request.layout.multiprocessors);
     plan.carve_out = find_carve_out(plan.child, request.layout, request.unprimed);
     return {};

@@ -28,9 +28,9 @@ __device__ __forceinline__ unsigned warps_for(const child_request& request,
   const u64 cells = request.layout.heap_cells();
   const u64 claimed = heap_claims{load_fresh(&request.run->heap.claimed.word)}.total();
   const u64 spare = (cells - min_of(claimed, cells)) * cell_bytes / request.queue.wave_queues;
-  const auto warps = static_cast<unsigned>(
-      min_of(spare / (planned_levels * warp_lanes * sizes.level_bytes),
-             request.layout.multiprocessors * tree_warps_per_multiprocessor));
+  const auto warps =
+      static_cast<unsigned>(min_of(spare / (planned_levels * warp_lanes * sizes.level_bytes),
+                                   request.layout.multiprocessors * tree_warps_per_multiprocessor));
   return warps < tree_block_warps ? max_of(warps, 1U) : warps - warps % tree_block_warps;
 }
 
@@ -79,6 +79,7 @@ struct tree_kind : usual_kind {
     plan.child.grid.x = warps / in_block;
     plan.child.block.x = in_block * warp_lanes;
     plan.child.shared_bytes = in_block * sizes.shared_bytes;
+    plan.ignores_variables = true;
     return {};
   }
 
