@@ -10,7 +10,7 @@ using namespace cdp::detail;
 namespace {
 
 std::string message_of(const problem& found, const workspace_facts& workspace = {mebibyte}) {
-  return to_error({found, 1, 0, 7, verb::stage, "app.cu"}, {workspace}).what();
+  return to_error({found, 1, 0, 7, verb::stage, "app.cu", nullptr}, {workspace}).what();
 }
 
 }  // namespace

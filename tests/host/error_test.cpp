@@ -12,7 +12,7 @@ using namespace cdp::detail;
 namespace {
 
 fault_report report_of(verb called, problem found) {
-  return {found, 3, 0, 41, called, "/src/app/gather.cu"};
+  return {found, 3, 0, 41, called, "/src/app/gather.cu", nullptr};
 }
 
 }  // namespace
