@@ -124,8 +124,9 @@ class joiner {
     uint4 quads[sizeof(frame) / sizeof(uint4)];
     memcpy(quads, &made, sizeof made);
 #pragma unroll
-    for (unsigned i = 0; i < sizeof(frame) / sizeof(uint4); ++i)
+    for (unsigned i = 0; i < sizeof(frame) / sizeof(uint4); ++i) {
       reinterpret_cast<uint4*>(to)[i] = quads[i];
+    }
   }
 
   [[nodiscard]] __device__ __forceinline__ char* start() const {
