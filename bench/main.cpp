@@ -79,8 +79,9 @@ void print_table(const std::vector<std::vector<result>>& results) {
                   measured.ms, measured.ms / rows.front().measured.ms, measured.setting.c_str(),
                   measured.verified ? "" : " WRONG");
       const auto [tasks, bytes] = measured.counts;
-      if (tasks != 0)
+      if (tasks != 0) {
         std::printf("%.0f tasks/ns, ", static_cast<double>(tasks) / measured.ms / 1e6);
+      }
       if (bytes != 0) std::printf("%.0f MiB of workspace", static_cast<double>(bytes) / (1 << 20));
       std::printf("\n");
     }

@@ -17,16 +17,18 @@ void check_real_graphs(int way) {
     CAPTURE(entry.key());
     const std::string command = "cdp-cliques " + test_data("graphs/" + entry.key()) + " --size ";
     CHECK(result_in(way, command + "4").at("cliques") == entry.value().at("cliques_of_4"));
-    if (way == 1)
+    if (way == 1) {
       CHECK(result_in(way, command + "3").at("cliques") == entry.value().at("triangles"));
+    }
   }
 }
 
 void check_known_answers(int way) {
   std::string complete;
   for (int from = 0; from < 19; ++from) {
-    for (int to = 0; to < from; ++to)
+    for (int to = 0; to < from; ++to) {
       complete += std::to_string(from) + " " + std::to_string(to) + "\n";
+    }
   }
   const temporary_file file(complete);
   CHECK(result_in(way, "cdp-cliques " + file.path() + " --size 2").at("cliques") == 171);

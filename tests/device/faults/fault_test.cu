@@ -188,11 +188,15 @@ TEST_CASE_METHOD(with_gpu, "a helper can pass on its caller's line") {
 
 TEST_CASE_METHOD(with_gpu, "a fault outlives a sticky error") {
   cdp::testing::in_own_process([&] {
-    gpu.run([] __device__(cdp::context ctx) {
+    const auto root = [] __device__(cdp::context ctx) {
       ctx.fail(5);
       __trap();
+    };
+    // On a busy host, the root can crash before `run` has returned.
+    const cdp::error fault = error_of([&] {
+      gpu.run(root);
+      gpu.wait();
     });
-    const cdp::error fault = cdp::testing::require_fault(gpu);
     CHECK(fault.user_code() == 5);
     CHECK(fault.sticky());
     CHECK_THAT(fault.what(), ContainsSubstring("the process must restart"));

@@ -319,7 +319,8 @@ TEST_CASE_METHOD(with_gpu, "ten times the tasks take no more workspace", "[real-
     return gpu.statistics().peak_workspace_bytes;
   };
   const std::size_t smaller = peak_of(40);  // 10^10 tasks.
-  CHECK(peak_of(400) == smaller);
+  // Only the wider root's own forks may take a little more.
+  CHECK(peak_of(400) <= smaller + smaller / 100);
 }
 
 TEST_CASE_METHOD(in_both_modes, "a tree's wrong output is a fault, as is in strict mode a local") {
@@ -338,8 +339,10 @@ TEST_CASE_METHOD(with_gpu, "a tree's task may have 24 KiB of __shared__ variable
   gpu.explore(with_shared<most>{0, 20000, {}}, add_up(), 0, found.data());
   gpu.wait();
   found.require_all(count_t{most} * 39999);
+#if !defined(__CUDACC_DEBUG__)  // There, every tree of the program would get as much.
   gpu.explore(with_shared<2 * most - 8>{0, 1, {}}, add_up(), 0, found.data());
   require_fault(gpu, error_kind::bad_shape, "is promised only 24 KiB");
+#endif
 }
 
 #if !defined(CDP_SIMULATED)

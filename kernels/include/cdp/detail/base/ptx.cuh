@@ -34,12 +34,24 @@ __device__ __forceinline__ unsigned cycle_clock() {
   return now;
 }
 
-/// The block's dynamic shared memory, for a whole warp. Without the shuffle, ptxas reads a special
-/// register to compute the address again at each use.
+/// For a whole warp. Without the shuffle, ptxas reads a special register to compute the address
+/// again at each use.
+__device__ __forceinline__ void* held_in_register(void* shared) {
+  const auto offset = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  return __cvta_shared_to_generic(__shfl_sync(~0U, offset, 0));
+}
+
+/// The block's dynamic shared memory, for a whole warp.
 __device__ __forceinline__ void* dynamic_shared_memory() {
   extern __shared__ uint4 cdp_dynamic_shared[];
-  const auto offset = static_cast<unsigned>(__cvta_generic_to_shared(cdp_dynamic_shared));
-  return __cvta_shared_to_generic(__shfl_sync(~0U, offset, 0));
+  return held_in_register(cdp_dynamic_shared);
+}
+
+/// The same under another name. With -G, all the kernels that use one name get the static shared
+/// memory of the greediest.
+__device__ __forceinline__ void* tree_shared_memory() {
+  extern __shared__ uint4 cdp_tree_shared[];
+  return held_in_register(cdp_tree_shared);
 }
 
 // These tell the compiler which memory a pointer is to, which makes each access through the result

@@ -17,7 +17,7 @@ constexpr unsigned most_look_cycles = 64'000;
 constexpr unsigned heed_cycles = 100'000;
 
 template <class Verb>
-__host__ __device__ constexpr unsigned tree_shared_bytes() {
+__host__ __device__ constexpr unsigned warp_shared_bytes() {
   return Verb::stack::shared_bytes + Verb::shared_bytes;
 }
 
@@ -201,7 +201,7 @@ __global__ void drain_trees(const drain_parameters parameters) {
   const lane_group warp = full_warp();
   const unsigned in_block = warp.from_lane(threadIdx.x / warp_lanes, 0);
   char* shared =
-      static_cast<char*>(dynamic_shared_memory()) + in_block * tree_shared_bytes<verb_type>();
+      static_cast<char*>(tree_shared_memory()) + in_block * warp_shared_bytes<verb_type>();
   const u64 tasks = tree_worker<verb_type>(among, shared, blockIdx.x * tree_block_warps + in_block,
                                            parameters.order.key)
                         .work();

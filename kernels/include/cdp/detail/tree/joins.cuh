@@ -12,7 +12,7 @@ namespace cdp::detail {
 /// queue, whose children are the roots. Until a round has ended, its lanes stand for its frames.
 struct result_place {
   static constexpr unsigned child_bits = 30;
-  static constexpr unsigned frame_unit = 32;
+  static constexpr unsigned frame_unit = 16;
   static_assert(max_waiting_tasks <= 1U << child_bits);
   u64 word;
 
@@ -76,7 +76,10 @@ class joiner {
   static constexpr unsigned stripe_bytes = 0;
 
   __device__ __forceinline__ joiner(const forest& among, char* shared, unsigned /*warp*/)
-      : among_(among), pool_(among.site.run, shared) {}
+      : among_(among), pool_(among.site.run, shared) {
+    place_.word = 0;
+    memset(&result_, 0, sizeof result_);
+  }
 
   [[nodiscard]] __device__ __forceinline__ unsigned free_lanes() const { return ~carriers_; }
   [[nodiscard]] __device__ __forceinline__ static u64 root_tag(unsigned tree) {
@@ -183,8 +186,8 @@ class joiner {
   const forest& among_;
   frame_pool<frame> pool_;
   unsigned carriers_ = 0;  // The lanes that carry a result, to their `place_`.
-  result_place place_{0};
-  body_words<value> result_{};
+  result_place place_;
+  body_words<value> result_;
 };
 
 }  // namespace cdp::detail

@@ -40,7 +40,10 @@ class explorer {
   static constexpr unsigned stripe_bytes = sizeof(stripe);
 
   __device__ __forceinline__ explorer(const forest& among, char* /*shared*/, unsigned warp)
-      : among_(among), warp_(warp) {}
+      : among_(among), warp_(warp) {
+    memset(&total_, 0, sizeof total_);
+    memset(&op_, 0, sizeof op_);
+  }
 
   [[nodiscard]] __device__ __forceinline__ static unsigned free_lanes() { return whole_warp; }
   [[nodiscard]] __device__ __forceinline__ static unsigned root_tag(unsigned tree) { return tree; }
@@ -178,8 +181,8 @@ class explorer {
   unsigned warp_;
   unsigned tree_ = ~0U;
   unsigned has_total_ = 0;  // A `bool` would cost each task two instructions.
-  body_words<T> total_{};
-  body_words<Op> op_{};
+  body_words<T> total_;
+  body_words<Op> op_;
 };
 
 }  // namespace cdp::detail

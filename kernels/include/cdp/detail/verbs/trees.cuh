@@ -31,9 +31,9 @@ __device__ __forceinline__ void enqueue_tree(const task_site& site, const origin
   type.takes_context = true;  // A task can fault, so a scheduler must follow it.
   auto* made = static_cast<record*>(append(site, type, 1U).record);
   if (made == nullptr) return;
-  static_assert(tree_block_warps * tree_shared_bytes<Verb>() <= max_block_shared_bytes / 2);
+  static_assert(tree_block_warps * warp_shared_bytes<Verb>() <= max_block_shared_bytes / 2);
   *made = {
-      {{tree_shared_bytes<Verb>(), Verb::stack::home_cells, Verb::level_bytes, Verb::stripe_bytes},
+      {{warp_shared_bytes<Verb>(), Verb::stack::home_cells, Verb::level_bytes, Verb::stripe_bytes},
        0,
        holds_value},
       out,
@@ -69,10 +69,9 @@ __device__ __forceinline__ void fork_recursion([[maybe_unused]] const task_site&
                                                [[maybe_unused]] const origin& from) {
 #if defined(__CUDA_ARCH__)
   if constexpr (is_valid_task<Task, value_of<Task>>()) {
-    static_assert(
-        has_join<Task>,
-        "cdpkit: recurse needs the task's member `T join(T own, cdp::results<T> children) "
-        "const`, where T is what the task returns; without one, use explore.");
+    static_assert(has_join<Task>,
+                  "cdpkit: recurse needs the task's member T join(T own, cdp::results<T> children) "
+                  "const, where T is what the task returns; without one, use explore.");
     if constexpr (has_join<Task>) enqueue_tree<joiner<Task, T>>(site, from, problem(), out, root);
   }
 #endif

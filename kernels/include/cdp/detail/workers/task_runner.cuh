@@ -163,7 +163,9 @@ class task_runner {
 
   __device__ __forceinline__ void await_others([[maybe_unused]] bool takes_part) {
     if constexpr (is_packed) {
-      while (rarely(sync_lanes(false) != 0)) {
+      // False, but not a constant: CUDA 12.0 would take the vote for 0, as if all lanes were here.
+      const bool is_working = task_.shared_bytes == ~0U;
+      while (rarely(sync_lanes(is_working) != 0)) {
       }
       if (rarely(full_warp().ballot(true) != whole_warp)) end_thread();
     } else {

@@ -12,6 +12,7 @@ inline unsigned this_lane() { return sim::here().lane; }
 inline u64 gpu_clock() { return sim::clock_ns(); }
 inline unsigned cycle_clock() { return static_cast<unsigned>(sim::clock_ns()); }
 inline void* dynamic_shared_memory() { return sim::dynamic_shared(); }
+inline void* tree_shared_memory() { return sim::dynamic_shared(); }
 inline void loose_barrier() { sim::block_barrier(false); }
 [[noreturn]] inline void end_thread() { sim::end_thread(); }
 
