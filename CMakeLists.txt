@@ -9,6 +9,7 @@ option(CDP_BUILD_BENCH "Build cdp-bench" ${top_level})
 option(CDP_BUILD_TESTS "Build cdpkit's tests" ${top_level})
 option(CDP_INSTALL "Install cdpkit's headers and CMake package" ${top_level})
 option(CDP_WARNINGS_AS_ERRORS "Treat warnings in cdpkit's own programs as errors" OFF)
+option(CDP_MERGE_TESTS "Compile the device tests a folder at a time" OFF)
 
 set(has_sample_support FALSE)
 if(CDP_BUILD_SAMPLES OR CDP_BUILD_BENCH OR CDP_BUILD_TESTS OR _cdp_wants_sample_support)

@@ -1,3 +1,5 @@
+include(merge.cmake)
+
 function(_cdp_add_catch_tests label)
   add_executable(cdp-${label}-tests ${ARGN})
   target_link_libraries(cdp-${label}-tests PRIVATE Catch2::Catch2WithMain cdp_warnings)

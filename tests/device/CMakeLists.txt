@@ -1,5 +1,5 @@
-_cdp_add_catch_tests(
-  device
+set(
+  sources
   verbs/arena_test.cu
   verbs/bins_test.cu
   verbs/extent_test.cu
@@ -18,7 +18,6 @@ _cdp_add_catch_tests(
   executor/graph_test.cu
   docs/guide_test.cu
   executor/harness_test.cu
-  waves/launch_every_wave_test.cu
   verbs/launch_test.cu
   faults/limits_test.cu
   docs/manual_test.cu
@@ -48,6 +47,8 @@ _cdp_add_catch_tests(
   trees/tasks_test.cu
   faults/verb_fault_test.cu
 )
+_cdp_merge_sources(sources blocks executor faults programs trees verbs waves)
+_cdp_add_catch_tests(device ${sources} waves/launch_every_wave_test.cu)
 set_source_files_properties(
   waves/launch_every_wave_test.cu
   PROPERTIES COMPILE_DEFINITIONS CDP_LAUNCH_EVERY_WAVE

@@ -389,7 +389,8 @@ TEST_CASE_METHOD(gpu_required, "a trace shows a tree as one span, with its count
   CHECK(span.items == 1023);
   CHECK(span.duration_ns() > 0);
   const cdp::trace_site& site = recorded.sites.at(span.site);
-  CHECK(site.verb + " " + site.file + " " + site.body == "explore root.cu binary");
+  CHECK(site.verb + " " + site.file == "explore root.cu");
+  CHECK_THAT(site.body, Catch::Matchers::EndsWith("binary"));
   REQUIRE(recorded.waves[3].children.size() == 2);
   for (const cdp::trace_child& child : recorded.waves[3].children) CHECK(child.calls == 5);
   CHECK(cdp::totals_of(recorded).tree_tasks == 1023 + 10 * 31);

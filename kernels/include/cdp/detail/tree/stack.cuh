@@ -100,7 +100,7 @@ class task_stack {
   static constexpr unsigned first_segment = window == 0 ? 64 : window == 128 ? 256 : 1024;
   /// See `tree_sizes`. The homes may take at most half of what is planned.
   static constexpr unsigned level_bytes = (window == 256 ? 2 : 1) * sizeof(entry);
-  static constexpr unsigned shared_bytes = sizeof(stack_head) + window * entry_bytes;
+  static constexpr unsigned shared_bytes = sizeof(stack_head) + std::size_t{window} * entry_bytes;
   static constexpr unsigned home_cells =
       round_up(sizeof(home_head) + first_segment * sizeof(entry), cell_bytes) / cell_bytes;
 

@@ -15,8 +15,9 @@ __device__ __forceinline__ void enqueue_tree(const task_site& site, const origin
                                              problem found, decltype(Verb::record::out) out,
                                              const typename Verb::task& root, const Rest&... rest) {
   if (found.what == cause::none) found = check_captures(site, root);
-  if (found.what == cause::none)
+  if (found.what == cause::none) {
     found = check_pointer(out, destination_operand, pointer_use::written);
+  }
   if (raise_any(site, from, found)) return;
 
   struct tag {  // See `body_queue_type`.

@@ -29,7 +29,7 @@ __device__ __forceinline__ unsigned warps_for(const child_request& request,
   const u64 claimed = heap_claims{load_fresh(&request.run->heap.claimed.word)}.total();
   const u64 spare = (cells - min_of(claimed, cells)) * cell_bytes / request.queue.wave_queues;
   const auto warps =
-      static_cast<unsigned>(min_of(spare / (planned_levels * warp_lanes * sizes.level_bytes),
+      static_cast<unsigned>(min_of(spare / (u64{planned_levels} * warp_lanes * sizes.level_bytes),
                                    request.layout.multiprocessors * tree_warps_per_multiprocessor));
   return warps < tree_block_warps ? max_of(warps, 1U) : warps - warps % tree_block_warps;
 }
