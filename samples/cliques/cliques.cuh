@@ -41,7 +41,7 @@ struct grow {
       tree.fork(over(middle, end));
       return 0;
     }
-    const problem& graph = tree.input<problem>();
+    const auto& graph = tree.input<problem>();
     std::uint64_t found = 0;
     for (unsigned i = begin; i < end; ++i) {
       const unsigned next = size == 0 ? i : graph.target[i];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <tuple>
 
 #include "board.hpp"
 #include "support/parallel.hpp"
@@ -29,7 +30,7 @@ struct taken_lines {
 
   /// Calls `found` with each solution from here, until it returns true.
   template <class Found>
-  bool search(const Found& found) const {
+  [[nodiscard]] bool search(const Found& found) const {
     if (placed.rows == size) return found(placed);
     for (unsigned column = 0; column < size; ++column) {
       if (allows(column) && with(column).search(found)) return true;
@@ -41,7 +42,8 @@ struct taken_lines {
 inline std::uint64_t count_on_host(unsigned size) {
   std::atomic<std::uint64_t> solutions{0};
   const auto count_from = [&](std::size_t column) {
-    taken_lines{size}.with(static_cast<unsigned>(column)).search([&](const placement& /*full*/) {
+    const taken_lines start = taken_lines{size}.with(static_cast<unsigned>(column));
+    std::ignore = start.search([&](const placement& /*full*/) {
       ++solutions;
       return false;
     });
@@ -53,7 +55,7 @@ inline std::uint64_t count_on_host(unsigned size) {
 /// With no rows if there is none.
 inline placement search_on_host(unsigned size) {
   placement first{};
-  taken_lines{size}.search([&](const placement& full) {
+  std::ignore = taken_lines{size}.search([&](const placement& full) {
     first = full;
     return true;
   });

@@ -153,8 +153,9 @@ __device__ void make(cdp::context ctx, const tables& program, const call& made, 
     case kind::copy: return ctx.stage(out, in, made.count * sizeof(cell));
     case kind::fill: return ctx.fill(out, own, made.count);
     case kind::reduce:
-      if (is_tree(program, made))
+      if (is_tree(program, made)) {
         return ctx.explore(sum_halves{in, made.count}, add_cells(), own, out);
+      }
       return ctx.reduce(made.count, [in](std::size_t i) { return in[i]; }, add_cells(), own, out);
   }
 }
