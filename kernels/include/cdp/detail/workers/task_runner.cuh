@@ -58,7 +58,12 @@ __device__ __forceinline__ task_header::mark& last_mark(const task_state& task) 
 /// For a task of one warp: a barrier, and the lanes that were still in the body.
 __device__ __forceinline__ unsigned sync_lanes(bool is_working) {
   full_warp().sync();
-  return full_warp().ballot(is_working);
+  const unsigned working = full_warp().ballot(is_working);
+#if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ < 13
+  // If the result is unused, ptxas 12.0 drops this lane's vote, which lanes elsewhere need.
+  keep_value(working);
+#endif
+  return working;
 }
 
 /// For a thread that is in the body.
