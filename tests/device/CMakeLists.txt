@@ -43,6 +43,7 @@ set(
   programs/synchronize_test.cu
   programs/team_test.cu
   executor/trace_test.cu
+  trees/ending_test.cu
   trees/shapes_test.cu
   trees/tasks_test.cu
   faults/verb_fault_test.cu

@@ -103,6 +103,7 @@ set(
   programs/program_fault_test.cu
   programs/synchronize_test.cu
   programs/team_test.cu
+  trees/ending_test.cu
   trees/shapes_test.cu
   trees/tasks_test.cu
   verbs/arguments_test.cu
