@@ -35,6 +35,10 @@ add_library(
   loops/reduce_baselines.cu
   programs/search_baselines.cu
   staging/stage_baselines.cu
+  flat/scale_baselines.cu
+  flat/scan_baselines.cu
+  flat/sum_baselines.cu
+  search/turning_baseline.cu
 )
 target_include_directories(cdp_bench_baselines PRIVATE ../samples)
 target_link_libraries(cdp_bench_baselines PRIVATE cdp::memory cdp_warnings)
@@ -60,6 +64,10 @@ add_executable(
   staging/stage_cases.cu
   staging/stage_raw_cdp.cu
   waves/sweep_cases.cu
+  flat/cusparse_baseline.cpp
+  flat/row_cases.cu
+  flat/scan_cases.cu
+  loops/heavy_cases.cu
   common/tracing.cu
   trees/cpu_baselines.cpp
   trees/tree_cases.cu
@@ -70,6 +78,22 @@ target_link_libraries(
 )
 # The multigrid program recurses.
 target_link_options(cdp-bench PRIVATE "$<DEVICE_LINK:-Xnvlink=--suppress-stack-size-warning>")
+
+set(CDP_CUSPARSE_ROOT "" CACHE PATH "Where the benchmark looks first for cuSPARSE")
+set(places "${CDP_CUSPARSE_ROOT}" ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
+list(FILTER places EXCLUDE REGEX "/stubs$")
+find_path(CDP_CUSPARSE_INCLUDE cusparse.h HINTS ${places} PATH_SUFFIXES include)
+find_library(CDP_CUSPARSE_LIBRARY cusparse HINTS ${places} PATH_SUFFIXES lib)
+if(CDP_CUSPARSE_INCLUDE AND CDP_CUSPARSE_LIBRARY)
+  target_include_directories(cdp-bench SYSTEM PRIVATE "${CDP_CUSPARSE_INCLUDE}")
+  target_link_libraries(cdp-bench PRIVATE "${CDP_CUSPARSE_LIBRARY}")
+  set_source_files_properties(
+    flat/cusparse_baseline.cpp
+    PROPERTIES COMPILE_DEFINITIONS CDP_HAS_CUSPARSE
+  )
+else()
+  message(STATUS "cdpkit: the benchmark's cusparse variants are left out: no cuSPARSE was found")
+endif()
 
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)

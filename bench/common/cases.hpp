@@ -57,6 +57,9 @@ struct bench_case {
 
 std::vector<bench_case> loop_cases();
 std::vector<bench_case> reduce_cases();
+std::vector<bench_case> heavy_cases();
+std::vector<bench_case> row_cases();
+std::vector<bench_case> scan_cases();
 std::vector<bench_case> stage_cases();
 std::vector<bench_case> bfs_cases();
 std::vector<bench_case> gallery_cases();

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "cases.hpp"
 #include "support/random.hpp"
 
 namespace bench {
@@ -20,6 +21,20 @@ constexpr row_shape row_shapes[] = {{"pareto-1.1", 1U << 18, 32, 1.1},
                                     {"pareto-1.3", 1U << 22, 8, 1.3},
                                     {"uniform-16", 1U << 22, 16, 0},
                                     {"uniform-4096", 1U << 15, 4096, 0}};
+
+constexpr row_shape small_shape{"small", 1U << 15, 8, 1.3};
+
+/// A case for each of `row_shapes`, whose name follows `prefix`.
+inline std::vector<bench_case> for_each_shape(const std::string& prefix,
+                                              prepared_case (*prepare)(const row_shape&,
+                                                                       cudaStream_t)) {
+  std::vector<bench_case> cases;
+  for (const row_shape& shape : row_shapes) {
+    cases.push_back(
+        {prefix + shape.name, [=](cudaStream_t stream) { return prepare(shape, stream); }});
+  }
+  return cases;
+}
 
 /// Row r is items `offset[r]` up to `offset[r + 1]`.
 inline std::vector<unsigned> row_offsets(const row_shape& shape) {

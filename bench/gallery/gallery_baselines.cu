@@ -2,6 +2,7 @@
 #include <thrust/execution_policy.h>
 
 #include <cub/device/device_merge_sort.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cuda/std/functional>
 
 #include "../common/cub_variant.cuh"
@@ -29,6 +30,12 @@ variant sort_cub(unsigned* keys, unsigned count, cudaStream_t stream) {
   return cub_variant("cub", [=](void* storage, std::size_t& bytes) {
     return cub::DeviceMergeSort::SortKeys(storage, bytes, keys, count, cuda::std::less<unsigned>{},
                                           stream);
+  });
+}
+
+variant sort_radix(const unsigned* unsorted, unsigned* keys, unsigned count, cudaStream_t stream) {
+  return cub_variant("radix", [=](void* storage, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortKeys(storage, bytes, unsorted, keys, count, 0, 32, stream);
   });
 }
 

@@ -46,7 +46,8 @@ prepared_case prepare_sort(unsigned count, cudaStream_t stream) {
             return same_words(keys->data(), expected->data(), keys->size_bytes());
           },
           {{"cdpkit", {{"", [=] { quicksort::start(*gpu, keys->data(), spare->data(), count); }}}},
-           sort_cub(keys->data(), count, stream)},
+           sort_cub(keys->data(), count, stream),
+           sort_radix(input->data(), keys->data(), count, stream)},
           gpu};
 }
 

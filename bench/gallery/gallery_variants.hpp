@@ -11,6 +11,7 @@ namespace bench {
 bool same_words(const void* a, const void* b, std::size_t bytes);
 
 variant sort_cub(unsigned* keys, unsigned count, cudaStream_t stream);
+variant sort_radix(const unsigned* unsorted, unsigned* keys, unsigned count, cudaStream_t stream);
 
 variant mandelbrot_per_pixel(const mandelbrot::view<float>& in, mandelbrot::dwell* image,
                              cudaStream_t stream);

@@ -87,11 +87,7 @@ prepared_case prepare_divergent(cudaStream_t stream) {
 }  // namespace
 
 std::vector<bench_case> loop_cases() {
-  std::vector<bench_case> cases;
-  for (const row_shape& shape : row_shapes) {
-    cases.push_back({std::string("loop/") + shape.name,
-                     [shape](cudaStream_t stream) { return prepare_loop(shape, stream); }});
-  }
+  std::vector<bench_case> cases = for_each_shape("loop/", prepare_loop);
   cases.push_back({"weak/divergent", prepare_divergent});
   return cases;
 }

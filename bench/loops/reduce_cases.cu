@@ -5,6 +5,7 @@
 
 #include "../common/executor_on.cuh"
 #include "../common/rows.hpp"
+#include "../flat/flat_variants.hpp"
 #include "reduce_variants.hpp"
 
 namespace bench {
@@ -50,19 +51,12 @@ prepared_case prepare_reduce(const row_shape& shape, cudaStream_t stream) {
             gpu->wait();
             return data->sums == data->expected;
           },
-          {{"cdpkit", {{"", [=] { sum_with_cdpkit(*gpu, job); }}}}, floor, reduce_cub(job, stream)},
+          {{"cdpkit", {{"", [=] { sum_with_cdpkit(*gpu, job); }}}}, sum_flat(view_of(offset, job.offset), job.in, job.sums, stream), floor, reduce_cub(job, stream)},
           gpu};
 }
 
 }  // namespace
 
-std::vector<bench_case> reduce_cases() {
-  std::vector<bench_case> cases;
-  for (const row_shape& shape : row_shapes) {
-    cases.push_back({std::string("reduce/") + shape.name,
-                     [shape](cudaStream_t stream) { return prepare_reduce(shape, stream); }});
-  }
-  return cases;
-}
+std::vector<bench_case> reduce_cases() { return for_each_shape("reduce/", prepare_reduce); }
 
 }  // namespace bench

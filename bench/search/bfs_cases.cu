@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "../common/executor_on.cuh"
-#include "bfs/bfs.cuh"
+#include "bfs/turning.cuh"
 #include "bfs_variants.hpp"
 #include "support/graphs/graph_generators.hpp"
 
@@ -60,22 +60,33 @@ prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
   const bfs_job job{data->offset.data().get(), data->target.data().get(), data->level.data().get(),
                     graph.rows(), source};
 
+  std::vector<variant> variants{
+      {"cdpkit", {{"", [=] { start(*gpu, {job.offset, job.target, job.level, job.rows}, source); }}}}};
+  if (start == bfs::start_turning) {
+    variants.push_back(bfs_turning(job, stream));
+  } else {
+    variants.insert(variants.end(), {bfs_host_loop(job, stream), bfs_batched(job, stream),
+                                     bfs_cooperative(job, stream)});
+  }
   return {[=] { cdp::check(cudaMemset(job.level, 0x55, job.rows * sizeof(int))); },
           [=] {
             gpu->wait();
             return thrust::equal(data->level.begin(), data->level.end(), data->expected.begin());
           },
-          {{"cdpkit",
-            {{"", [=] { start(*gpu, {job.offset, job.target, job.level, job.rows}, source); }}}},
-           bfs_host_loop(job, stream),
-           bfs_batched(job, stream),
-           bfs_cooperative(job, stream)},
+          variants,
           gpu};
 }
 
+/// It takes seconds to make.
+const support::graph& rmat() {
+  static const support::graph graph = support::rmat_graph(22);
+  return graph;
+}
+
+template <decltype(bfs::start)* Start>
 prepared_case prepare_rmat(cudaStream_t stream) {
-  const support::graph graph = support::rmat_graph(22);
-  return prepare_bfs(graph, graph.busiest_id(), bfs::start, stream);
+  const support::graph& graph = rmat();
+  return prepare_bfs(graph, graph.busiest_id(), Start, stream);
 }
 
 prepared_case prepare_grid(cudaStream_t stream) {
@@ -89,7 +100,8 @@ prepared_case prepare_two_types(cudaStream_t stream) {
 }  // namespace
 
 std::vector<bench_case> bfs_cases() {
-  return {{"bfs/rmat-22", prepare_rmat},
+  return {{"bfs/rmat-22", prepare_rmat<bfs::start>},
+          {"bfs-pull/rmat-22", prepare_rmat<bfs::start_turning>},
           {"bfs/grid-1024", prepare_grid},
           {"weak/two-types", prepare_two_types}};
 }

@@ -1,4 +1,4 @@
-// Top-down breadth-first search without dynamic parallelism.
+// Breadth-first search without dynamic parallelism.
 #pragma once
 
 #include <cstddef>
@@ -19,5 +19,8 @@ struct bfs_job {
 variant bfs_host_loop(const bfs_job& job, cudaStream_t stream);
 variant bfs_batched(const bfs_job& job, cudaStream_t stream);
 variant bfs_cooperative(const bfs_job& job, cudaStream_t stream);
+
+/// The host loop of a search that turns between pushing and pulling.
+variant bfs_turning(const bfs_job& job, cudaStream_t stream);
 
 }  // namespace bench

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "bfs.cuh"
 #include "support/graphs/graph_options.hpp"
 #include "support/program/device_data.hpp"
 #include "support/program/run.cuh"
+#include "turning.cuh"
 
 namespace {
 
@@ -21,12 +21,12 @@ void report_levels(support::sample& sample, const std::vector<int>& levels) {
 }
 
 std::vector<int> search_on_gpu(support::sample& sample, const support::graph& graph,
-                               unsigned source) {
+                               unsigned source, bool pulls) {
   const cdp::device_buffer<unsigned> offset = support::to_device(graph.offset());
   const cdp::device_buffer<unsigned> target = support::to_device(graph.target());
   cdp::device_buffer<int> level(graph.rows());
   support::run(sample, [&](cdp::executor& gpu) {
-    bfs::start(gpu, {offset.data(), target.data(), level.data(), graph.rows()}, source);
+    (pulls ? bfs::start_turning : bfs::start)(gpu, {offset.data(), target.data(), level.data(), graph.rows()}, source);
   });
   return support::to_host(level);
 }
@@ -38,6 +38,8 @@ int main(int argc, char** argv) {
                          "Breadth-first search of an undirected graph, with no host round trip.");
   support::graph_options input(sample);
   input.add_source();
+  bool pulls = false;
+  sample.flag("--pull", pulls, "Search as a program that turns between pushing and pulling");
 
   std::optional<support::graph> graph;
   unsigned source = 0;
@@ -49,7 +51,7 @@ int main(int argc, char** argv) {
     report_levels(sample, expected);
   };
   const auto on_gpu = [&] {
-    const std::vector<int> levels = search_on_gpu(sample, *graph, source);
+    const std::vector<int> levels = search_on_gpu(sample, *graph, source, pulls);
     report_levels(sample, levels);
     return levels == expected;
   };

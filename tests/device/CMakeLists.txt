@@ -1,5 +1,8 @@
 set(
   sources
+  maps/forms_test.cu
+  maps/look_back_test.cu
+  maps/rows_test.cu
   verbs/arena_test.cu
   verbs/bins_test.cu
   verbs/extent_test.cu
@@ -48,7 +51,7 @@ set(
   trees/tasks_test.cu
   faults/verb_fault_test.cu
 )
-_cdp_merge_sources(sources blocks executor faults programs trees verbs waves)
+_cdp_merge_sources(sources blocks executor faults maps programs trees verbs waves)
 _cdp_add_catch_tests(device ${sources} waves/launch_every_wave_test.cu)
 set_source_files_properties(
   waves/launch_every_wave_test.cu

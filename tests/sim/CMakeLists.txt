@@ -88,6 +88,9 @@ endfunction()
 set(core faults/fault_test.cu faults/stop_test.cu verbs/stage_test.cu waves/property_test.cu)
 set(
   rest
+  maps/forms_test.cu
+  maps/look_back_test.cu
+  maps/rows_test.cu
   verbs/arena_test.cu
   verbs/bins_test.cu
   verbs/extent_test.cu
@@ -133,7 +136,7 @@ elseif(CDP_COVERAGE)
   set(watched -O0 --coverage)
 endif()
 set(all ${core} ${rest})
-_cdp_merge_sources(all ../device/blocks ../device/faults ../device/programs ../device/verbs ../device/waves)
+_cdp_merge_sources(all ../device/blocks ../device/faults ../device/maps ../device/programs ../device/verbs ../device/waves)
 _cdp_add_simulated_tests(simulated "" "${watched}" ${all} simulator_test.cpp)
 if(CDP_COVERAGE)
   target_link_options(cdp-simulated-tests PRIVATE --coverage)

@@ -89,6 +89,28 @@ class executor : detail::misuse::of_runs {
     on(stream()).run_program(program, where);
   }
 
+  /// Starts a run of one call; see `context::transform`.
+  template <class Items = extent, class Map, class Out>
+  void transform(const Items& items, const Map& map, const Out& out,
+                 source_location where = source_location::current()) {
+    on(stream()).transform(items, map, out, where);
+  }
+
+  /// Starts a run of one call; see `context::scan`.
+  template <class Items = extent, class Map, class Op, class Out,
+            class Init = detail::pointee<const Out>, class Total = std::nullptr_t>
+  void scan(const Items& items, const Map& map, const Op& op, const Init& init, const Out& out,
+            const Total& total = nullptr, source_location where = source_location::current()) {
+    on(stream()).scan(items, map, op, init, out, total, where);
+  }
+
+  /// Starts a run of one call; see `context::select`.
+  template <class Items = extent, class Keep, class Map, class Out, class Count>
+  void select(const Items& items, const Keep& keep, const Map& map, const Out& out,
+              const Count& count, source_location where = source_location::current()) {
+    on(stream()).select(items, keep, map, out, count, where);
+  }
+
   /// Starts a run of one tree; see `context::explore`.
   template <class Task, class Op, class Out>
   void explore(const Task& root, const Op& op, const detail::pointee<const Out>& init,
@@ -108,6 +130,9 @@ class executor : detail::misuse::of_runs {
   using of_runs::run_blocks;
   using of_runs::run_kernel;
   using of_runs::run_program;
+  using of_runs::scan;
+  using of_runs::select;
+  using of_runs::transform;
 
   /// For a run on another stream of the same GPU.
   [[nodiscard]] run_request<> on(cudaStream_t stream) { return {target_, stream, {}}; }

@@ -130,6 +130,33 @@ class context : detail::misuse::of_verbs {
                               const detail::pointee<const Out>& init, const Out& out,
                               source_location where = source_location::current()) const;
 
+  /// Forks `out[i] = map(i)` for each `i` in `[0, items)`. No `map` may read what another item
+  /// writes, so a thread can keep several loads in flight. `out` is a pointer, an iterator, or a
+  /// function of `(i, value)`. It may run at once, in the calling warp.
+  template <class Items = extent, class Map, class Out>
+  __device__ void transform(const Items& items, const Map& map, const Out& out,
+                            source_location where = source_location::current()) const;
+
+  /// Forks an exclusive scan: `out[i]` becomes `init` and each `map(j)` for `j` below `i`, combined
+  /// in order by `op`, which must be associative. `*total`, if given, becomes the same for all the
+  /// items. `map` and `out` are as for `transform`.
+  ///
+  /// It combines in the type that `out` points to, or else that of `init`. For numbers, that is
+  /// the widest of those two, the map's and the total's.
+  template <class Items = extent, class Map, class Op, class Out,
+            class Init = detail::pointee<const Out>, class Total = std::nullptr_t>
+  __device__ void scan(const Items& items, const Map& map, const Op& op, const Init& init,
+                       const Out& out, const Total& total = nullptr,
+                       source_location where = source_location::current()) const;
+
+  /// Forks the writing of `map(i)`, for each `i` that `keep(i)` accepts, to `out[0]` onwards, in
+  /// order. `*count` becomes their number. `map` is called for no other item, and neither function
+  /// may read what the call writes.
+  template <class Items = extent, class Keep, class Map, class Out, class Count>
+  __device__ void select(const Items& items, const Keep& keep, const Map& map, const Out& out,
+                         const Count& count,
+                         source_location where = source_location::current()) const;
+
   /// Forks a tree of tasks, which run depth first; see cdp::branch. `*out` becomes `init` and every
   /// task's value, combined by `op` in any order, in the type of `*out`.
   template <class Task, class Op, class Out>
@@ -242,7 +269,9 @@ class context : detail::misuse::of_verbs {
   using of_verbs::launch;
   using of_verbs::reduce;
   using of_verbs::reduce_bins;
+  using of_verbs::scan;
   using of_verbs::scratch;
+  using of_verbs::select;
   using of_verbs::sequence;
   using of_verbs::spawn;
   using of_verbs::spawn_blocks;
@@ -251,6 +280,7 @@ class context : detail::misuse::of_verbs {
   using of_verbs::then;
   using of_verbs::then_blocks;
   using of_verbs::then_launch;
+  using of_verbs::transform;
 
  private:
   friend __device__ const detail::task_site& site_of(const context& ctx) { return ctx.site_; }

@@ -114,6 +114,39 @@ class team : detail::misuse::of_team {
     return sum(items.count(), detail::over(items, map), where);
   }
 
+  /// `out[i] = map(i)` for each `i` in `[0, items)`; see `context::transform`.
+  template <class Items = extent, class Map, class Out>
+  __device__ __forceinline__ void transform(
+      const Items& items, const Map& map, const Out& out,
+      source_location where = source_location::current()) const {
+    detail::call_transform(pass(), detail::count_of(items),
+                           detail::transformation_of(items, map, out),
+                           origin_of(detail::verb::transform, where));
+  }
+
+  /// Runs a scan, as `context::scan` forks one, and returns its total.
+  template <class Items = extent, class Map, class Op, class Out,
+            class Init = detail::pointee<const Out>>
+  __device__ __forceinline__ auto scan(const Items& items, const Map& map, const Op& op,
+                                       const Init& init, const Out& out,
+                                       source_location where = source_location::current()) const {
+    using result = typename detail::scanned_as<Items, Map, Init, Out>::type;
+    return result_of<result>(detail::verb::scan, where, [&](const context& ctx, result* total) {
+      ctx.scan(items, map, op, init, out, total, where);
+    });
+  }
+
+  /// Runs a select, as `context::select` forks one, and returns how many items it has kept.
+  template <class Items = extent, class Keep, class Map, class Out>
+  __device__ __forceinline__ std::size_t select(
+      const Items& items, const Keep& keep, const Map& map, const Out& out,
+      source_location where = source_location::current()) const {
+    return result_of<std::size_t>(detail::verb::select, where,
+                                  [&](const context& ctx, std::size_t* count) {
+                                    ctx.select(items, keep, map, out, count, where);
+                                  });
+  }
+
   /// Runs a tree, as `context::explore` forks one, and returns its result. That has the type of
   /// `init`, or for numbers the wider of that and the task's.
   template <class Task, class Op, class Init = detail::value_of<Task>>
@@ -280,9 +313,12 @@ class team : detail::misuse::of_team {
   using of_team::launch;
   using of_team::reduce;
   using of_team::reduce_bins;
+  using of_team::scan;
   using of_team::scratch;
+  using of_team::select;
   using of_team::stage;
   using of_team::stage_2d;
+  using of_team::transform;
 
  private:
   [[nodiscard]] __device__ __forceinline__ detail::program_pass& pass() const {

@@ -116,6 +116,11 @@ struct add_cells {
   __device__ cell operator()(cell a, cell b) const { return a + b; }
 };
 
+struct read_cell {
+  const cell* in;
+  __device__ cell operator()(std::size_t i) const { return in[i]; }
+};
+
 __device__ bool is_tree(const tables& program, const call& made) {
   return program.has_trees && made.first % 8 == 0 && made.count <= (is_simulated ? 300 : ~0U);
 }
@@ -150,13 +155,16 @@ __device__ void make(cdp::context ctx, const tables& program, const call& made, 
                         : ctx.spawn_blocks<64>(made.count, block_body{made.first});
     case kind::steps:
       return ctx.sequence(step{made.first}, step{made.first + 1}, step{made.first + 2});
-    case kind::copy: return ctx.stage(out, in, made.count * sizeof(cell));
+    case kind::scan: return ctx.scan(made.count, read_cell{in}, add_cells(), own, out);
+    case kind::copy:
+      if (made.first % 4 == 1) return ctx.transform(made.count, read_cell{in}, out);
+      return ctx.stage(out, in, made.count * sizeof(cell));
     case kind::fill: return ctx.fill(out, own, made.count);
     case kind::reduce:
       if (is_tree(program, made)) {
         return ctx.explore(sum_halves{in, made.count}, add_cells(), own, out);
       }
-      return ctx.reduce(made.count, [in](std::size_t i) { return in[i]; }, add_cells(), own, out);
+      return ctx.reduce(made.count, read_cell{in}, add_cells(), own, out);
   }
 }
 
@@ -205,12 +213,16 @@ struct team_program {
       case kind::kernel:
         return team.launch(kernel, cdp::cover(made.count, 48), made.first, made.count);
       case kind::blocks: return team.for_each_block<64>(made.count, block_body{made.first});
-      case kind::copy: return team.stage(out, in, made.count * sizeof(cell));
+      case kind::scan:
+        return static_cast<void>(team.scan(made.count, read_cell{in}, add_cells(), own, out));
+      case kind::copy:
+        if (made.first % 4 == 1) return team.transform(made.count, read_cell{in}, out);
+        return team.stage(out, in, made.count * sizeof(cell));
       case kind::fill: return team.fill(out, own, made.count);
       default:
         *out = is_tree(program, made)
                    ? team.explore(sum_halves{in, made.count}, add_cells(), own)
-                   : own + team.sum(made.count, [in](std::size_t i) { return in[i]; });
+                   : own + team.sum(made.count, read_cell{in});
     }
   }
 };

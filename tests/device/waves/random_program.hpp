@@ -28,7 +28,10 @@ enum class kind : std::uint8_t {
   copy,
   fill,
   reduce,
+  scan,
 };
+
+constexpr unsigned kinds = 11;
 
 constexpr unsigned sequence_steps = 3;
 
@@ -88,7 +91,7 @@ class model {
     while (team_calls.size() < shape.calls) {
       most_waves_ = waves + (below(2) == 0 ? 0 : below(12));
       const unsigned own = any_promised_cell();
-      const kind what = below(3) == 0 ? kind::first_body : static_cast<kind>(below(10));
+      const kind what = below(3) == 0 ? kind::first_body : static_cast<kind>(below(kinds));
       team_calls.push_back({make_call(what, {{}, 0, 0}, own), own});
       run({team_calls.back().made}, 0);
       promise_all();
@@ -142,9 +145,9 @@ class model {
     if (choice < 4) {
       return {{below(3) == 0 ? kind::second_body : kind::first_body}, 50 * below(3), calls_made};
     }
-    if (choice < 8) return {{static_cast<kind>(below(10)), kind::plain_kernel}, 30, 2 + below(3)};
+    if (choice < 8) return {{static_cast<kind>(below(kinds)), kind::plain_kernel}, 30, 2 + below(3)};
     mood wild{{}, 40, calls_made * 2};
-    for (unsigned what = 0; what < 10; ++what) wild.kinds.push_back(static_cast<kind>(what));
+    for (unsigned what = 0; what < kinds; ++what) wild.kinds.push_back(static_cast<kind>(what));
     return wild;
   }
 
@@ -182,7 +185,7 @@ class model {
     const bool forks = what == kind::steps || what >= kind::copy;
     call made{what, !forks && below(100) < now.join_percent, 0, any_count(now.calls), caller};
     if (what == kind::steps) made.count = sequence_steps;
-    if (what == kind::copy || what == kind::reduce) {
+    if (what == kind::copy || what >= kind::reduce) {
       const range from = below(4) == 0 ? promised_.front() : any_promised();
       made.count = below(3) == 0 ? from.count : std::min(made.count, from.count);
       made.source = from.first + below(from.count - made.count + 1);
@@ -195,6 +198,10 @@ class model {
       if (what == kind::copy) cells[made.first + i] = cells[made.source + i];
       if (what == kind::fill) cells[made.first + i] = cells[caller];
       if (what == kind::reduce) cells[made.first] += cells[made.source + i];
+      if (what == kind::scan) {
+        cells[made.first + i] =
+            i == 0 ? cells[caller] : cells[made.first + i - 1] + cells[made.source + i - 1];
+      }
       if (what == kind::plain_body) {
         plan_task(made.first + i);
         tasks[made.first + i].reads[0] = caller;

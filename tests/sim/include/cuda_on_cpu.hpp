@@ -66,6 +66,10 @@ T __shfl_sync(unsigned mask, T value, int lane) {
   static_assert(std::is_integral_v<T>);
   return static_cast<T>(sim::exchange(sim::collective::shuffle, mask, value, lane & 31));
 }
+inline unsigned __shfl_up_sync(unsigned mask, unsigned value, unsigned distance) {
+  const unsigned lane = sim::here().lane;
+  return __shfl_sync(mask, value, static_cast<int>(lane < distance ? lane : lane - distance));
+}
 
 inline void __syncthreads() { sim::block_barrier(false); }
 inline int __syncthreads_count(int vote) { return sim::block_barrier(vote != 0); }

@@ -19,6 +19,8 @@ enum class trace_engine : std::uint8_t {
   kernel_copy,   ///< Copies or fills, in a grid or the crew.
   runtime_copy,  ///< One copy or fill by the device runtime.
   tree,          ///< The trees of one type of task.
+  transform,     ///< Transforms, in a grid or the crew.
+  scan,          ///< Scans or selects, in a grid or the crew.
 };
 
 inline const char* name_of(trace_engine engine) {
@@ -33,6 +35,8 @@ inline const char* name_of(trace_engine engine) {
     case trace_engine::kernel_copy: return "kernel_copy";
     case trace_engine::runtime_copy: return "runtime_copy";
     case trace_engine::tree: return "tree";
+    case trace_engine::transform: return "transform";
+    case trace_engine::scan: return "scan";
   }
   return "unknown";
 }
@@ -57,7 +61,7 @@ struct trace_child : trace_span {
   trace_engine engine = trace_engine::root;
   bool is_launch = false;   ///< Not so for a root, a runtime copy or what the crew ran.
   std::uint64_t calls = 0;  ///< Of the verb.
-  /// Of loops, block tasks and reductions; a user's kernel's blocks; the tasks of trees.
+  /// Of loops, block tasks, reductions and scans; a user's kernel's blocks; the tasks of trees.
   std::uint64_t items = 0;
   std::uint64_t bytes = 0;  ///< Of copies and fills.
 };

@@ -77,6 +77,9 @@ __global__ void every_verb(cdp::context ctx, int* words, std::size_t count) {
   ctx.spawn_blocks<32>(count, plain{words});
   ctx.then_blocks<32>(count, nested{}, count);
   ctx.reduce(count, term{}, term{}, 0, words);
+  ctx.transform(count, term{}, words);
+  ctx.scan(count, term{}, term{}, 0, words, words);
+  ctx.select(count, term{}, term{}, words, words);
   ctx.explore(search{}, term{}, 0, words);
   ctx.recurse(divide{}, words);
   ctx.sequence(step{}, step{});
@@ -100,6 +103,8 @@ struct every_call {
     team.for_each(team.sum(count, term{}), nested{});
     team.for_each_block<32>(team.reduce(count, term{}, term{}, 0), plain{words});
     team.for_each_block<32, 2>({count, count}, tile{});
+    team.transform(team.select(count, term{}, term{}, words), term{}, words);
+    team.fail(team.scan(count, term{}, term{}, 0, words));
     team.with_stream(raw_call{});
     team.run(step{});
     team.run_cub(raw_call{});
@@ -121,6 +126,7 @@ void every_root(cdp::executor& gpu, int* words) {
   gpu.run_program(every_call{words, 1});
   gpu.run_blocks<32>(1, plain{words});
   gpu.run_blocks<64>(1, tile{});
+  gpu.scan(1, term{}, term{}, 0, words);
   gpu.explore(search{}, term{}, 0, words);
   gpu.recurse(divide{}, words);
   gpu.run_kernel(every_verb, {1, 1}, words, 1);

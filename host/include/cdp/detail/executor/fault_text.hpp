@@ -24,10 +24,13 @@ struct explanation {
 CDP_DETAIL_COLD inline explanation explain_pointer(const fault_report& report, const char* space) {
   const bool is_argument = report.called == verb::launch || report.called == verb::then_launch;
   const bool is_source = report.found.value == source_operand;
-  const bool is_result =
-      report.called == verb::reduce || report.called == verb::reduce_bins || is_tree(report.called);
+  const bool is_total = report.found.value == total_operand;
+  const bool selects = report.called == verb::select || report.called == verb::root_select;
+  const bool is_result = report.called == verb::reduce || report.called == verb::reduce_bins ||
+                         report.called >= verb::transform;
   const std::string operand = is_argument ? "argument " + std::to_string(report.found.value)
                               : is_source ? "the source"
+                              : is_total  ? (selects ? "the count" : "the total")
                               : is_result ? "the output"
                                           : "the destination";
   if (space == nullptr) {
@@ -226,6 +229,10 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
     case cause::too_many_bins:
       return {too_much, "it was given " + value + " bins, and takes fewer than 2^32 - 1." +
                             huge_size_text(found.value)};
+    case cause::count_too_narrow:
+      return {too_much, "it was given " + value + " items, and the type of its count holds at most " +
+                            limit + ". Count in a wider type, such as std::size_t." +
+                            huge_size_text(found.value)};
     case cause::null_kernel:
       return {error_kind::bad_pointer, "the kernel is a null pointer. Name a __global__ function."};
     case cause::null_pointer: return explain_pointer(report, nullptr);
@@ -293,7 +300,7 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
 }
 
 CDP_DETAIL_COLD inline error to_error(const fault_report& report, const fault_setting& setting) {
-  const source_location where{is_root_tree(report.called) ? report.host_file : report.file,
+  const source_location where{is_made_by_host(report.called) ? report.host_file : report.file,
                               report.line};
   const explanation why = explain(report, setting);
   error_facts facts = facts_at(why.kind, where);

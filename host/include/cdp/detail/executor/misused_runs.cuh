@@ -47,6 +47,23 @@ struct of_runs {
                   "not const; capture what else it needs, and give counts to team.for_each.");
   }
 
+  template <int Never = 0>
+  void transform(anything, anything = {}, anything = {}, anything = {}, anything = {}) const {
+    wrong_transform<Never>();
+  }
+
+  template <int Never = 0>
+  void scan(anything, anything = {}, anything = {}, anything = {}, anything = {}, anything = {},
+            anything = {}) const {
+    wrong_scan<Never>();
+  }
+
+  template <int Never = 0>
+  void select(anything, anything = {}, anything = {}, anything = {}, anything = {},
+              anything = {}) const {
+    wrong_select<Never>();
+  }
+
   template <class Body, class... Arguments, if_class<Body> Never = 0>
   void run_kernel(const Body&, anything, Arguments&&...) const {
     body_for_kernel<Never>();

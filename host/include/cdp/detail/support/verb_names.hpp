@@ -36,6 +36,12 @@ inline const char* name_of(verb called) {
     case verb::block_scratch: return "block.scratch";
     case verb::block_reduce: return "block.reduce";
     case verb::block_scan: return "block.scan";
+    case verb::transform:
+    case verb::root_transform: return "transform";
+    case verb::scan:
+    case verb::root_scan: return "scan";
+    case verb::select:
+    case verb::root_select: return "select";
     case verb::explore:
     case verb::root_explore: return "explore";
     case verb::recurse:

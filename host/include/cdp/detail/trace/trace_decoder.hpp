@@ -45,6 +45,8 @@ inline trace_engine engine_of(const trace_record& record) {
     case traced_kind::kernel_copy: return trace_engine::kernel_copy;
     case traced_kind::runtime_copy: return trace_engine::runtime_copy;
     case traced_kind::tree: return trace_engine::tree;
+    case traced_kind::transform: return trace_engine::transform;
+    case traced_kind::scan: return trace_engine::scan;
     default: return trace_engine::root;
   }
 }

@@ -23,7 +23,7 @@ template <class Visit>
 void for_each_device_string(std::vector<trace_record>& records, const Visit& visit) {
   for (trace_record& record : records) {
     if (record.kind == traced_kind::root || record.kind == traced_kind::scheduler) continue;
-    if (!is_root_tree(record.called)) visit(record.file);
+    if (!is_made_by_host(record.called)) visit(record.file);
     if (record.body != nullptr) visit(record.body);
   }
 }

@@ -74,6 +74,11 @@ struct lane_group {
     return __shfl_sync(mask, value, static_cast<int>(lane));
   }
 
+  /// For a whole warp. A lane with none so far below it keeps its own.
+  [[nodiscard]] __device__ unsigned from_below(unsigned value, unsigned distance) const {
+    return __shfl_up_sync(mask, value, distance);
+  }
+
   template <class T>
   [[nodiscard]] __device__ T from_last(T value) const {
     return from_lane(value, last_lane());

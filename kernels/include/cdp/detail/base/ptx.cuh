@@ -138,6 +138,14 @@ __device__ __forceinline__ unsigned swap_acquire(unsigned* word, unsigned value)
   return value;
 }
 
+__device__ __forceinline__ u64 add_acquire(u64* total, u64 amount) {
+  asm volatile("atom.acquire.gpu.global.add.u64 %0, [%1], %0;"
+               : "+l"(amount)
+               : "l"(__cvta_generic_to_global(total))
+               : "memory");
+  return amount;
+}
+
 __device__ __forceinline__ u64 clear_acquire(u64* word, u64 bits) {
   u64 before = 0;
   asm volatile("atom.acquire.gpu.global.and.b64 %0, [%1], %2;"
@@ -165,9 +173,11 @@ __device__ __forceinline__ T load_partly_used(const void* address, const char* /
   return *static_cast<const T*>(address);
 }
 
-/// An atomic add with no result, which the compiler does not try to merge across the warp.
+/// An atomic add to global memory with no result, which the compiler does not try to merge across the warp.
 __device__ __forceinline__ void add_without_result(u64* total, u64 amount) {
-  asm volatile("red.add.u64 [%0], %1;" : : "l"(total), "l"(amount));
+  asm volatile("red.global.add.u64 [%0], %1;"
+               :
+               : "l"(__cvta_generic_to_global(total)), "l"(amount));
 }
 
 __device__ __forceinline__ void compiler_barrier() { asm volatile("" ::: "memory"); }
@@ -183,6 +193,13 @@ __device__ __forceinline__ void keep_value(unsigned value) {
 template <class T>
 __device__ __forceinline__ void keep_in_register(T*& address) {
   asm volatile("" : "+l"(address));
+}
+
+/// The first item of a batch. The others are then at constant distances from it, and the compiler
+/// cannot keep a register for each one's sum with the lane.
+__device__ __forceinline__ u64 as_one_value(u64 item) {
+  asm("" : "+l"(item));
+  return item;
 }
 
 /// Hides where a pointer came from. If that is a kernel's parameter, the compiler says which memory

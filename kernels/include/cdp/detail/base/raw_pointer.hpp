@@ -14,11 +14,14 @@ constexpr bool is_thrust_pointer = false;
 template <class T>
 constexpr bool is_thrust_pointer<T, std::void_t<typename T::raw_pointer>> = true;
 
+/// A device vector's. One that adapts a pointer in any way, such as a reverse iterator, is not made
+/// from it implicitly.
 template <class T, class = void>
 constexpr bool is_thrust_iterator = false;
 template <class T>
 constexpr bool is_thrust_iterator<T, std::void_t<typename T::base_type>> =
-    is_thrust_pointer<typename T::base_type> && sizeof(T) == sizeof(void*);
+    is_thrust_pointer<typename T::base_type> && sizeof(T) == sizeof(void*) &&
+    std::is_convertible_v<typename T::base_type, T>;
 
 /// Anything else passes through.
 template <class T>

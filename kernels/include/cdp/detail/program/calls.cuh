@@ -4,6 +4,7 @@
 #include <cdp/detail/program/serve.cuh>
 #include <cdp/detail/verbs/blocks.cuh>
 #include <cdp/detail/verbs/reduce.cuh>
+#include <cdp/detail/verbs/transform.cuh>
 
 namespace cdp::detail {
 
@@ -145,20 +146,18 @@ __device__ __forceinline__ T call_reduction(program_pass& pass, u64 count, const
   return reinterpret_cast<const loop_words<T>*>(pass.totals.words)->value();
 }
 
-/// What `map(i)` gives, or `int` if that is wrong, so that the assertion about it comes first.
-template <class Map>
-struct mapped_by {
-  using given = std::decay_t<typename callable<void, Map, std::size_t>::result>;
-  using type = std::conditional_t<std::is_void_v<given>, int, given>;
-};
-
-/// Numbers fold in the wider of the two types, so that an `init` of 0 cannot cut floats short.
-template <class Value, class Init, bool = std::is_arithmetic_v<Value> && std::is_arithmetic_v<Init>>
-struct folded_as {
-  using type = Init;
-};
-template <class Value, class Init>
-struct folded_as<Value, Init, true> : std::common_type<Value, Init> {};
+template <class Map, class Out>
+__device__ __forceinline__ void call_transform([[maybe_unused]] program_pass& pass,
+                                               [[maybe_unused]] u64 count,
+                                               [[maybe_unused]] const transformation<Map, Out>& work,
+                                               [[maybe_unused]] const origin& from) {
+  if constexpr (is_valid_map<typename transformation<Map, Out>::value, Map, Out>()) {
+    if (count == 0 || raise_any(site_in(pass), from, check_output(work.out, count))) {
+      return call_nothing(pass, from);
+    }
+    call_loop(pass, count, transformed_items<Map, Out>{work}, from);
+  }
+}
 
 /// Small integers add up as `int`, and truth values are counted.
 template <class Value>

@@ -79,7 +79,7 @@ __device__ __forceinline__ bool call_directly([[maybe_unused]] const task_site& 
     write_call(list.jobs + before.quads(), type, static_cast<unsigned>(items), body);
     if (type.kind == task_kind::body) {
       atomicAdd(&list.head.items, static_cast<unsigned>(items));
-    } else if (type.kind != task_kind::reduction && type.kind != task_kind::handles) {
+    } else if (is_transfer(type.kind)) {
       atomicAdd(&list.head.copies, 1U);
     }
     return true;

@@ -85,4 +85,25 @@ struct no_shape {
                 "shape: {grid, block} in braces, or cdp::cover(count, threads).");
 };
 
+template <int Never>
+struct wrong_transform {
+  static_assert(Never != 0,
+                "cdpkit: transform takes (count, map, out), and no input range; let map(i) read "
+                "the input.");
+};
+
+template <int Never>
+struct wrong_scan {
+  static_assert(Never != 0,
+                "cdpkit: scan takes (count, map, op, init, out), and then optionally a pointer to "
+                "its total; a team returns the total instead.");
+};
+
+template <int Never>
+struct wrong_select {
+  static_assert(Never != 0,
+                "cdpkit: select takes (count, keep, map, out), and then a pointer to the number "
+                "kept; a team returns that number instead.");
+};
+
 }  // namespace cdp::detail::misuse

@@ -92,6 +92,26 @@ struct of_verbs {
   }
 
   template <int Never = 0>
+  __device__ void transform(anything, anything = {}, anything = {}, anything = {},
+                            anything = {}) const {
+    wrong_transform<Never>();
+  }
+
+  template <int Never = 0>
+  __device__ auto scan(anything, anything = {}, anything = {}, anything = {}, anything = {},
+                       anything = {}, anything = {}) const {
+    wrong_scan<Never>();
+    return 0;
+  }
+
+  template <int Never = 0>
+  __device__ auto select(anything, anything = {}, anything = {}, anything = {}, anything = {},
+                         anything = {}) const {
+    wrong_select<Never>();
+    return 0;
+  }
+
+  template <int Never = 0>
   __device__ void sequence() const {
     wrong_number_of_steps<Never>();
   }

@@ -27,7 +27,7 @@ __device__ __forceinline__ void raise(const task_site& site, const origin& from,
   report.called = from.called;
   report.wave = run->schedule.totals.waves + site.turn;
   report.runs_reached = run->runs.with_this_run();
-  if (is_root_tree(from.called)) {
+  if (is_made_by_host(from.called)) {
     report.host_file = from.file;
   } else {
     copy_path(report.file, from.file);

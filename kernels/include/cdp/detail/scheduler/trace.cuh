@@ -54,15 +54,24 @@ __device__ inline trace_record* record_child(const scheduler_pass& pass, const o
   return traced;
 }
 
+__device__ __forceinline__ traced_kind traced_job(task_kind kind) {
+  switch (kind) {
+    case task_kind::body: return traced_kind::wide;
+    case task_kind::handles: return traced_kind::blocks;
+    case task_kind::reduction: return traced_kind::reduction;
+    case task_kind::transform: return traced_kind::transform;
+    case task_kind::scan: return traced_kind::scan;
+    default: return traced_kind::kernel_copy;
+  }
+}
+
 /// For one thread. The job's drain adds what only it can tell.
 __device__ __forceinline__ trace_record* record_job(const scheduler_pass& pass, const job& each) {
   trace_record* traced = record_child(pass, each.from, pass.leader.wave.joins, true);
   const auto* queue = static_cast<const job_queue*>(each.payload());
   if (each.is_queue) traced->calls = queue->counter.records();
-  traced->kind =
-      each.kind == task_kind::reduction ? traced_kind::reduction : traced_kind::kernel_copy;
+  traced->kind = traced_job(each.kind);
   if (each.kind == task_kind::body || each.kind == task_kind::handles) {
-    traced->kind = each.kind == task_kind::body ? traced_kind::wide : traced_kind::blocks;
     traced->items = each.is_queue ? queue->asked_items : each.items;
   }
   return traced;
@@ -117,8 +126,8 @@ __device__ __noinline__ inline traced_child trace_launch(const scheduler_pass& p
   traced->start = gpu_clock();
 
   const traced_kind kind = traced->kind;
-  const bool marks_own_end = kind == traced_kind::wide || kind == traced_kind::reduction ||
-                             kind == traced_kind::kernel_copy || kind == traced_kind::tree;
+  const bool marks_own_end = kind != traced_kind::blocks && kind != traced_kind::launch &&
+                             kind != traced_kind::stream && kind != traced_kind::runtime_copy;
   // After a batch of one that has no other behind it, the scheduler starts when a marker would.
   const bool is_alone =
       pass.state.wave_issued - pass.batch_begin == 1 && !pass.ends_run && !pass.chains;

@@ -38,16 +38,24 @@ enum class verb : std::uint8_t {
   block_scratch,
   block_reduce,
   block_scan,
-  explore,  // Trees come last.
+  transform,
+  scan,
+  select,
+  explore,
   recurse,
-  root_explore,
+  root_explore,  // The forks that the host calls come last.
   root_recurse,
+  root_transform,
+  root_scan,
+  root_select,
 };
 
-__host__ __device__ constexpr bool is_tree(verb called) { return called >= verb::explore; }
+__host__ __device__ constexpr bool is_tree(verb called) {
+  return called >= verb::explore && called <= verb::root_recurse;
+}
 
-/// The host makes these calls, so the name of their file is in host memory.
-__host__ __device__ constexpr bool is_root_tree(verb called) {
+/// The name of such a call's file is in host memory.
+__host__ __device__ constexpr bool is_made_by_host(verb called) {
   return called >= verb::root_explore;
 }
 
@@ -93,6 +101,7 @@ enum class cause : std::uint8_t {
   arena_full,  // value, limit: the bytes asked for, and the arena's; or too many elements, and 0
   bin_out_of_range,       // value, limit: the bin, and their number
   too_many_bins,          // value: their number
+  count_too_narrow,       // value, limit: the items, and the most that the type holds
   null_kernel,            //
   null_pointer,           // value: the operand
   local_pointer,          // value: the operand
@@ -123,6 +132,7 @@ __host__ __device__ constexpr bool may_mean_full_pool(cudaError_t status) {
 /// Operands of a copy, a fill or a reduction. Those of a launch are its arguments, counted from 1.
 constexpr unsigned destination_operand = 0;
 constexpr unsigned source_operand = 1;
+constexpr unsigned total_operand = 2;  // A scan's total, or a select's count.
 
 struct problem {
   cause what;

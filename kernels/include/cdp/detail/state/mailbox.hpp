@@ -12,7 +12,7 @@ struct fault_report {
   int line;
   verb called;
   char file[256];         // A copy, because device memory cannot be read after a sticky error.
-  const char* host_file;  // In its place, if the call `is_root_tree`.
+  const char* host_file;  // In its place, if the call `is_made_by_host`.
 };
 
 struct run_totals {

@@ -22,16 +22,20 @@ enum class task_kind : std::uint8_t {
   blocks,
   handles,
   reduction,
+  transform,
+  scan,
   tree,
   launch,
   stream,
   cub,
   overlap_note,
-  copy,
+  copy,  // Transfers come last.
   copy_2d,
   fill,
   fill_2d,
 };
+
+__host__ __device__ constexpr bool is_transfer(task_kind kind) { return kind >= task_kind::copy; }
 
 struct crew_desk;
 

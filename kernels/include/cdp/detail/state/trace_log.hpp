@@ -17,9 +17,11 @@ enum class traced_kind : std::uint8_t {
   kernel_copy,
   runtime_copy,
   tree,
+  transform,
+  scan,
 };
 
-/// A root's strings are in host memory, as is the file of a call that `is_root_tree`. All others
+/// A root's strings are in host memory, as is the file of a call that `is_made_by_host`. All others
 /// are in device memory.
 struct trace_record {
   u64 start;

@@ -10,9 +10,11 @@
 #include <cdp/detail/verbs/launch.cuh>
 #include <cdp/detail/verbs/loops.cuh>
 #include <cdp/detail/verbs/reduce.cuh>
+#include <cdp/detail/verbs/scan.cuh>
 #include <cdp/detail/verbs/sequence.cuh>
 #include <cdp/detail/verbs/streams.cuh>
 #include <cdp/detail/verbs/transfers.cuh>
+#include <cdp/detail/verbs/transform.cuh>
 #include <cdp/detail/verbs/trees.cuh>
 
 namespace cdp {
@@ -133,6 +135,27 @@ __device__ __forceinline__ void context::reduce_bins(const extent& items, std::s
                                                      const detail::pointee<const Out>& init,
                                                      const Out& out, source_location where) const {
   reduce_bins(items.count(), bins, detail::over(items, map), op, init, out, where);
+}
+
+template <class Items, class Map, class Out>
+__device__ __forceinline__ void context::transform(const Items& items, const Map& map,
+                                                   const Out& out, source_location where) const {
+  detail::fork_transform(site_, detail::count_of(items), detail::transformation_of(items, map, out),
+                         origin_of(detail::verb::transform, where));
+}
+
+template <class Items, class Map, class Op, class Out, class Init, class Total>
+__device__ __forceinline__ void context::scan(const Items& items, const Map& map, const Op& op,
+                                              const Init& init, const Out& out, const Total& total,
+                                              source_location where) const {
+  detail::fork_scan(site_, items, map, op, init, out, total, origin_of(detail::verb::scan, where));
+}
+
+template <class Items, class Keep, class Map, class Out, class Count>
+__device__ __forceinline__ void context::select(const Items& items, const Keep& keep,
+                                                const Map& map, const Out& out, const Count& count,
+                                                source_location where) const {
+  detail::fork_select(site_, items, keep, map, out, count, origin_of(detail::verb::select, where));
 }
 
 template <class Task, class Op, class Out>

@@ -1,5 +1,5 @@
-// The path of `reduce`. The calling thread folds a short one, and its warp a longer one. Any other
-// is queued in tiles.
+// The path of `reduce`. A whole warp folds its short calls together, and a thread that is apart
+// folds a very short one. Any other is queued in tiles.
 #pragma once
 
 #include <cdp/detail/queue/direct.cuh>
@@ -11,10 +11,16 @@
 namespace cdp::detail {
 
 constexpr unsigned thread_reduce_items = 32;
-constexpr unsigned warp_reduce_items = 1024;
+#ifndef K_RL
+#define K_RL 1024
+#endif
+#ifndef K_RT
+#define K_RT 4096
+#endif
+constexpr unsigned warp_reduce_items = K_RL;
 
 // Tiles grow with the count, so that one warp never has many results to fold.
-constexpr u64 least_tile_items = 4096;
+constexpr u64 least_tile_items = K_RT;
 constexpr u64 most_tile_items = u64{1} << 30;
 constexpr u64 usual_most_tiles = 8192;
 
@@ -99,32 +105,24 @@ __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
   check_reduction<T, Map, Op>();
   const bool runs =
       !raise_any(site, from, check_pointer(out, destination_operand, pointer_use::written));
-  const bool at_once = runs && may_run_at_once(site);
   const bool is_whole = lane_group::arrived().mask == whole_warp;
-  const bool in_thread = at_once && count <= thread_reduce_items;
-  const bool in_warp = at_once && is_whole && !in_thread && count <= warp_reduce_items;
+  const bool is_short =
+      runs && may_run_at_once(site) && count <= (is_whole ? warp_reduce_items : thread_reduce_items);
+  const unsigned own = is_short ? static_cast<unsigned>(count) : 0;
 
-  if (is_whole) {
-    const lane_group warp = full_warp();
+  body_words<T> result = body_words<T>::of(init);
+  if (!is_whole) {
+    if (own != 0) {
+      result = body_words<T>::of(work.op(init, fold<T, 1, false>(work.map, work.op, 0, 0, own)));
+    }
+  } else if (full_warp().ballot(own != 0) != 0) {
     // Any lane may run an item, and must see what the calling lane wrote before.
     full_warp().sync();
-#pragma unroll 1
-    for (unsigned owners = full_warp().ballot(in_warp); owners != 0; owners &= owners - 1) {
-      const unsigned owner = __ffs(static_cast<int>(owners)) - 1;
-      const auto lent = shuffle_body(warp, body_words<reduction<Map, Op>>::of(work), owner).value();
-      const T total = fold_in_warp<T>(lent.map, lent.op, 0,
-                                      warp.from_lane(static_cast<unsigned>(count), owner));
-      if (this_lane() == owner) *out = work.op(init, total);
-    }
+    fold_laid(result, work.map, work.op, own);
+    full_warp().sync();
   }
-  if (in_thread) {
-    *out = count == 0
-               ? init
-               : static_cast<T>(work.op(init, fold<T, 1, false>(work.map, work.op, 0, 0,
-                                                                static_cast<unsigned>(count))));
-  }
-  if (is_whole) full_warp().sync();
-  if (runs && !in_thread && !in_warp) enqueue_reduction(site, count, work, init, out, from);
+  if (is_short) *out = result.value();
+  if (runs && !is_short) enqueue_reduction(site, count, work, init, out, from);
 }
 
 }  // namespace cdp::detail

@@ -1,8 +1,12 @@
 // Folding the values of a map, by one thread or by a warp.
 #pragma once
 
-#include <cdp/detail/workers/share.cuh>
+#include <cdp/detail/workers/laid_loops.cuh>
+#include <cdp/detail/workers/values.cuh>
 
+#ifndef K_RB
+#define K_RB 16
+#endif
 namespace cdp::detail {
 
 /// Calls `map` for a whole batch before it folds any value, so that their loads are in flight
@@ -29,7 +33,7 @@ __device__ __forceinline__ unsigned fold_batch(T& total, bool starts, const Map&
 template <class T, unsigned Stride, bool Long, class Map, class Op>
 __device__ __forceinline__ T fold(const Map& map, const Op& op, u64 base, unsigned first,
                                   unsigned count) {
-  constexpr unsigned long_batch = 16;
+  constexpr unsigned long_batch = K_RB;
   constexpr unsigned short_batch = Long ? 4 : 8;
   uninitialised<T> total;
   unsigned at = first;
@@ -71,6 +75,50 @@ __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base
   }
   fold_lanes(total, op, count);
   return shuffle_body(warp, total, 0).value();
+}
+
+#ifndef K_RW
+#define K_RW 8
+#endif
+#ifndef K_RMIN
+#define K_RMIN 1
+#endif
+
+/// For a whole warp: folds `count` items of each lane's `map` onto its `result`. A call gets as many
+/// neighbouring lanes as take it in one batch each, and they take its items in turn.
+template <class T, class Map, class Op>
+__device__ __forceinline__ void fold_laid(body_words<T>& result, const Map& map, const Op& op,
+                                          unsigned count) {
+  constexpr unsigned batch = values_in<T>(K_RW);
+  const auto lanes_for = [](unsigned items) { return max_of((items + batch - 1) / batch, min_of((items + 3) / 4, K_RMIN + 0U)); };
+#pragma unroll 1
+  for (laid_loops calls(lanes_for(count)); calls.has_more();) {
+    const unsigned base = calls.base();
+    const laid_item item = calls.next();
+    const Map own_map = lent(map, item.owner());
+    const Op own_op = lent(op, item.owner());
+    const unsigned end = full_warp().from_lane(count, item.owner());
+    const unsigned stride = lanes_for(end);
+    const auto exists = [&](unsigned k) { return k == 0 || item.number() + k * stride < end; };
+    body_words<T> total{};
+    if (item.exists()) {
+      body_words<T> values[batch] = {};
+#pragma unroll
+      for (unsigned k = 0; k < batch; ++k) {
+        if (exists(k)) values[k] = body_words<T>::of(own_map(item.number() + k * stride));
+      }
+      total = values[0];
+#pragma unroll
+      for (unsigned k = 1; k < batch; ++k) {
+        if (exists(k)) total = body_words<T>::of(own_op(total.value(), values[k].value()));
+      }
+    }
+    scan_runs(total, own_op, item.depth());
+    body_words<T> part;
+    if (calls.take_part(base, total, part)) {
+      result = body_words<T>::of(op(result.value(), part.value()));
+    }
+  }
 }
 
 }  // namespace cdp::detail

@@ -7,8 +7,10 @@
 #include <cdp/detail/workers/launch_tasks.cuh>
 #include <cdp/detail/workers/overlap_notes.cuh>
 #include <cdp/detail/workers/reduction_tasks.cuh>
+#include <cdp/detail/workers/scan_tasks.cuh>
 #include <cdp/detail/workers/stream_tasks.cuh>
 #include <cdp/detail/workers/transfer_tasks.cuh>
+#include <cdp/detail/workers/transform_tasks.cuh>
 #include <cdp/detail/workers/tree_tasks.cuh>
 
 namespace cdp::detail {
@@ -21,6 +23,8 @@ __device__ __forceinline__ auto with_kind(const closed_queue& queue, const Visit
     case task_kind::blocks: return visit(blocks_kind());
     case task_kind::handles: return visit(handles_kind());
     case task_kind::reduction: return visit(reduction_kind());
+    case task_kind::transform: return visit(transform_kind());
+    case task_kind::scan: return visit(scan_kind());
     case task_kind::tree: return visit(tree_kind());
     case task_kind::launch: return visit(launch_kind());
     case task_kind::stream: return visit(stream_kind());

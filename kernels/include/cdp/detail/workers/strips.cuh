@@ -4,6 +4,7 @@
 
 #include <cdp/detail/state/team_loop.hpp>
 #include <cdp/detail/workers/reduction_tasks.cuh>
+#include <cdp/detail/workers/transform_tasks.cuh>
 
 namespace cdp::detail {
 
@@ -64,6 +65,23 @@ struct each_item {
     for (u64 item = own.begin + threadIdx.x; item < end; item += crew_threads) {
       if (!may_call || item < own.end) call_body(body, site, item);
       if constexpr (may_call) full_warp().sync();
+    }
+  }
+};
+
+template <class Map, class Out>
+struct transformed_items {
+  using traced_as = Map;
+  static constexpr unsigned result_words = 0;
+  static constexpr bool may_call = false;
+  transformation<Map, Out> work;
+
+  __device__ __forceinline__ void run(const task_site& /*site*/, const strip& own,
+                                      unsigned* /*totals*/, const team_loop& /*loop*/) const {
+    constexpr unsigned batch = values_in<typename transformation<Map, Out>::value>(4);
+#pragma unroll 1
+    for (u64 item = own.begin + threadIdx.x; item < own.end; item += u64{batch} * crew_threads) {
+      work.template run_batch<batch, crew_threads>(item, own.end);
     }
   }
 };
@@ -177,7 +195,7 @@ struct folded_items {
 /// A loop's wave is counted once it has ended, which spares its post a store to wait for.
 constexpr unsigned uncounted_loop = 1;
 
-/// A `strip_drain`. `Tag::type` is one of the two above; see `body_queue_type`.
+/// A `strip_drain`. `Tag::type` is one of the three above; see `body_queue_type`.
 template <class Tag>
 __device__ __noinline__ void run_strips_in_crew(crew_desk* desk, warp_totals* shared,
                                                 [[maybe_unused]] bool folds,

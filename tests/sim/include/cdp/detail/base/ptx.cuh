@@ -63,6 +63,12 @@ inline unsigned swap_acquire(unsigned* word, unsigned value) {
   return before;
 }
 
+inline u64 add_acquire(u64* total, u64 amount) {
+  const u64 before = atomicAdd(total, amount);
+  sim::acquire();
+  return before;
+}
+
 inline u64 clear_acquire(u64* word, u64 bits) {
   const u64 before = sim::update(word, [=](u64 old) { return old & ~bits; });
   sim::acquire();
@@ -90,6 +96,7 @@ inline void compiler_barrier() { asm volatile("" ::: "memory"); }
 template <class T>
 void keep_in_register(T*& /*address*/) {}
 
+inline u64 as_one_value(u64 item) { return item; }
 inline const void* of_unknown_origin(const void* pointer) { return pointer; }
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
