@@ -80,7 +80,12 @@ target_link_libraries(
 target_link_options(cdp-bench PRIVATE "$<DEVICE_LINK:-Xnvlink=--suppress-stack-size-warning>")
 
 set(CDP_CUSPARSE_ROOT "" CACHE PATH "Where the benchmark looks first for cuSPARSE")
-set(places "${CDP_CUSPARSE_ROOT}" ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
+set(
+  places
+  "${CDP_CUSPARSE_ROOT}"
+  ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}
+  ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES}
+)
 list(FILTER places EXCLUDE REGEX "/stubs$")
 find_path(CDP_CUSPARSE_INCLUDE cusparse.h HINTS ${places} PATH_SUFFIXES include)
 find_library(CDP_CUSPARSE_LIBRARY cusparse HINTS ${places} PATH_SUFFIXES lib)

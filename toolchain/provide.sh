@@ -74,6 +74,22 @@ find_cuobjdump() {
     echo "cdpkit: going on without cuobjdump; the tests will not look for kernels inside programs"
 }
 
+# For the benchmark alone. Adds to `options`, unless the toolkit has it.
+find_cusparse() {
+  local version toolkit header
+  toolkit=$(dirname "$(dirname "$(readlink -f "$CUDACXX")")")
+  for header in "$toolkit"/{,targets/*/}include/cusparse.h; do
+    if [ -e "$header" ]; then return; fi
+  done
+  version=$(nvcc_version "$CUDACXX")
+  if (provide "cusparse-$version" cuSPARSE "cuda-version=$version" libcusparse-dev); then
+    header=$(find "$deps/cusparse-$version/targets" -name cusparse.h)
+    options+=("-DCDP_CUSPARSE_ROOT=${header%/include/cusparse.h}")
+  else
+    echo "cdpkit: going on without cuSPARSE; the benchmark will leave out its variants"
+  fi
+}
+
 provide_mpi() { provide mpi MPI mpich; }
 
 # All that samples/pytorch needs to be built and checked, apart from PyTorch.

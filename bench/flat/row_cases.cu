@@ -1,6 +1,6 @@
 // Scaling each row, and a sparse product.
-#include <thrust/reduce.h>
 #include <thrust/iterator/discard_iterator.h>
+#include <thrust/reduce.h>
 
 #include "../common/executor_on.cuh"
 #include "device_rows.cuh"
@@ -45,20 +45,20 @@ prepared_case prepare_scale(const row_shape& shape, cudaStream_t stream) {
                         data->out.data().get()};
   const thrust::device_vector<unsigned> owners = data->rows.row_of_each_item();
   const unsigned* row = owners.data().get();
-  data->expected = tabulated<float>(
-      job.items, [job, row] __host__ __device__(std::size_t j) {
-        return job.in[j] * job.factor[row[j]];
-      });
+  data->expected = tabulated<float>(job.items, [job, row] __host__ __device__(std::size_t j) {
+    return job.in[j] * job.factor[row[j]];
+  });
 
   variant floor = scale_floor(job, stream);
   floor.verify = [=] { return data->out == data->in; };
-  return {[=] { poison(data->out); },
-          [=] {
-            gpu->wait();
-            return data->out == data->expected;
-          },
-          {{"cdpkit", {{"", [=] { scale_with_cdpkit(*gpu, job); }}}}, scale_flat(job, stream), floor},
-          gpu};
+  return {
+      [=] { poison(data->out); },
+      [=] {
+        gpu->wait();
+        return data->out == data->expected;
+      },
+      {{"cdpkit", {{"", [=] { scale_with_cdpkit(*gpu, job); }}}}, scale_flat(job, stream), floor},
+      gpu};
 }
 
 constexpr unsigned columns = 1U << 22;
@@ -86,22 +86,20 @@ prepared_case prepare_product(const row_shape& shape, cudaStream_t stream) {
   const ragged_rows rows = data->rows.view;
   const thrust::device_vector<unsigned> owners = data->rows.row_of_each_item();
   const unsigned* row = owners.data().get();
-  data->column = tabulated<unsigned>(
-      rows.items, [rows, row] __host__ __device__(std::size_t j) {
-        return static_cast<unsigned>((row[j] + j - rows.offset[row[j]]) % columns);
-      });
+  data->column = tabulated<unsigned>(rows.items, [rows, row] __host__ __device__(std::size_t j) {
+    return static_cast<unsigned>((row[j] + j - rows.offset[row[j]]) % columns);
+  });
   const sparse_product job{rows,
                            columns,
                            data->column.data().get(),
                            data->value.data().get(),
                            data->x.data().get(),
                            data->y.data().get()};
-  const thrust::device_vector<float> terms =
-      tabulated<float>(rows.items, [job] __host__ __device__(std::size_t j) {
-        return job.value[j] * job.x[job.column[j]];
-      });
-  thrust::reduce_by_key(owners.begin(), owners.end(), terms.begin(), thrust::make_discard_iterator(),
-                        data->expected.begin());
+  const thrust::device_vector<float> terms = tabulated<float>(
+      rows.items,
+      [job] __host__ __device__(std::size_t j) { return job.value[j] * job.x[job.column[j]]; });
+  thrust::reduce_by_key(owners.begin(), owners.end(), terms.begin(),
+                        thrust::make_discard_iterator(), data->expected.begin());
 
   std::vector<variant> variants{{"cdpkit", {{"", [=] { multiply_with_cdpkit(*gpu, job); }}}},
                                 product_flat(job, stream)};

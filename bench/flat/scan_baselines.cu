@@ -24,9 +24,8 @@ variant scan_cub(const std::string& name, const unsigned* in, unsigned* out, uns
 variant scan_by_key(const unsigned* keys, const unsigned* in, unsigned* out, unsigned items,
                     cudaStream_t stream) {
   return cub_variant("cub", [=](void* storage, std::size_t& bytes) {
-    return cub::DeviceScan::ExclusiveSumByKey(storage, bytes, keys, in, out,
-                                              static_cast<int>(items),
-                                              cuda::std::equal_to<>(), stream);
+    return cub::DeviceScan::ExclusiveSumByKey(
+        storage, bytes, keys, in, out, static_cast<int>(items), cuda::std::equal_to<>(), stream);
   });
 }
 

@@ -70,8 +70,9 @@ prepared_case prepare_rows(const row_shape& shape, cudaStream_t stream) {
   floor.verify = [=] { return data->out == *flat; };
   variant by_key = scan_by_key(keys->data().get(), in, out, items, stream);
   by_key.verify = [data, keys] { return data->out == data->expected; };
-  return checked(gpu, data,
-                 {{"cdpkit", {{"", [=] { scan_rows(*gpu, rows->view, in, out); }}}}, floor, by_key});
+  return checked(
+      gpu, data,
+      {{"cdpkit", {{"", [=] { scan_rows(*gpu, rows->view, in, out); }}}}, floor, by_key});
 }
 
 prepared_case prepare_one(cudaStream_t stream) {
@@ -90,8 +91,9 @@ prepared_case prepare_select(cudaStream_t stream) {
   const auto gpu = executor_on(stream);
   const auto data = std::make_shared<arrays>(long_items);
   poison(data->expected);
-  const auto end = thrust::copy_if(data->in.begin(), data->in.end(), data->expected.begin(),
-                                   [] __host__ __device__(unsigned value) { return value % 2 != 0; });
+  const auto end =
+      thrust::copy_if(data->in.begin(), data->in.end(), data->expected.begin(),
+                      [] __host__ __device__(unsigned value) { return value % 2 != 0; });
   data->expected.back() = static_cast<unsigned>(end - data->expected.begin());
   const unsigned* in = data->in.data().get();
   unsigned* out = data->out.data().get();

@@ -24,7 +24,7 @@ T read_back(const T* value, cdp::pinned_buffer<T>& seen, cudaStream_t stream) {
 using row_block = plain_block<spgemm::threads>;
 
 __global__ void count_rows(spgemm::factor a, spgemm::product c) {
-  if (blockIdx.x == 0 && threadIdx.x == 0) c.offset[0] = 0;
+  if (blockIdx.x == 0 && threadIdx.x == 0) c.offset[a.rows] = 0;
   spgemm::count_row<false>(row_block(0), a, c);
 }
 
@@ -131,8 +131,8 @@ variant spgemm_host_loop(const spgemm::factor& a, std::size_t entries, spgemm::p
   const auto run = [=] {
     count_rows<<<a.rows, spgemm::threads, spgemm::shared_bytes, stream>>>(a, c);
     std::size_t bytes = memory->storage.size();
-    cdp::check(cub::DeviceScan::InclusiveSum(memory->storage.data(), bytes, c.offset + 1,
-                                             c.offset + 1, static_cast<int>(a.rows), stream));
+    cdp::check(cub::DeviceScan::ExclusiveSum(memory->storage.data(), bytes, c.offset, c.offset,
+                                             static_cast<int>(a.rows + 1), stream));
     if (read_back(c.offset + a.rows, memory->entries, stream) > entries) return;
     fill_rows<<<a.rows, spgemm::threads, spgemm::shared_bytes, stream>>>(a, c, out);
   };

@@ -51,7 +51,10 @@ prepared_case prepare_reduce(const row_shape& shape, cudaStream_t stream) {
             gpu->wait();
             return data->sums == data->expected;
           },
-          {{"cdpkit", {{"", [=] { sum_with_cdpkit(*gpu, job); }}}}, sum_flat(view_of(offset, job.offset), job.in, job.sums, stream), floor, reduce_cub(job, stream)},
+          {{"cdpkit", {{"", [=] { sum_with_cdpkit(*gpu, job); }}}},
+           sum_flat(view_of(offset, job.offset), job.in, job.sums, stream),
+           floor,
+           reduce_cub(job, stream)},
           gpu};
 }
 

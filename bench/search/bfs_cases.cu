@@ -61,7 +61,8 @@ prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
                     graph.rows(), source};
 
   std::vector<variant> variants{
-      {"cdpkit", {{"", [=] { start(*gpu, {job.offset, job.target, job.level, job.rows}, source); }}}}};
+      {"cdpkit",
+       {{"", [=] { start(*gpu, {job.offset, job.target, job.level, job.rows}, source); }}}}};
   if (start == bfs::start_turning) {
     variants.push_back(bfs_turning(job, stream));
   } else {
@@ -73,8 +74,7 @@ prepared_case prepare_bfs(const support::graph& graph, std::uint64_t source_id,
             gpu->wait();
             return thrust::equal(data->level.begin(), data->level.end(), data->expected.begin());
           },
-          variants,
-          gpu};
+          variants, gpu};
 }
 
 /// It takes seconds to make.

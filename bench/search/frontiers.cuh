@@ -40,7 +40,7 @@ static __global__ void seed(bfs_job job, frontiers queues) {
 
 /// For a whole warp. A lane with a degree of zero appends nothing.
 __device__ inline void append(frontier_entry* entries, u64* counter, unsigned first_edge,
-                       unsigned degree) {
+                              unsigned degree) {
   const unsigned appending = __ballot_sync(all_lanes, degree != 0);
   if (appending == 0) return;
   const unsigned lane = threadIdx.x % 32;
@@ -58,8 +58,8 @@ __device__ inline void append(frontier_entry* entries, u64* counter, unsigned fi
 }
 
 /// For a whole warp, of which only the `active` lanes have an edge.
-__device__ inline void follow_edge(const bfs_job& job, const frontiers& queues, int depth, unsigned edge,
-                            bool active) {
+__device__ inline void follow_edge(const bfs_job& job, const frontiers& queues, int depth,
+                                   unsigned edge, bool active) {
   unsigned first_edge = 0;
   unsigned degree = 0;
   if (active) {

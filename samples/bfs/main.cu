@@ -26,7 +26,8 @@ std::vector<int> search_on_gpu(support::sample& sample, const support::graph& gr
   const cdp::device_buffer<unsigned> target = support::to_device(graph.target());
   cdp::device_buffer<int> level(graph.rows());
   support::run(sample, [&](cdp::executor& gpu) {
-    (pulls ? bfs::start_turning : bfs::start)(gpu, {offset.data(), target.data(), level.data(), graph.rows()}, source);
+    (pulls ? bfs::start_turning : bfs::start)(
+        gpu, {offset.data(), target.data(), level.data(), graph.rows()}, source);
   });
   return support::to_host(level);
 }

@@ -3,6 +3,8 @@
 // level, and stops at the first, which spares most of the edges.
 #pragma once
 
+#include <cooperative_groups.h>
+
 #include "bfs.cuh"
 
 namespace bfs {
@@ -22,6 +24,13 @@ __device__ inline bool pull(const search& in, std::size_t vertex, int depth) {
     }
   }
   return false;
+}
+
+/// `atomicAdd(size, 1)`, with one atomic for all the lanes of a warp that are here.
+__device__ inline unsigned take_place(unsigned* size) {
+  const auto lanes = cooperative_groups::coalesced_threads();
+  const unsigned first = lanes.thread_rank() == 0 ? atomicAdd(size, lanes.size()) : 0;
+  return lanes.shfl(first, 0) + lanes.thread_rank();
 }
 
 __device__ inline void search_turning(cdp::team team, const search& in, unsigned source) {
@@ -48,7 +57,7 @@ __device__ inline void search_turning(cdp::team team, const search& in, unsigned
       const unsigned first = in.offset[vertex];
       ctx.spawn(in.offset[vertex + 1] - first, [=](std::size_t j) {
         const unsigned found = in.target[first + j];
-        if (claim(in, found, depth)) to[atomicAdd(added, 1U)] = found;
+        if (claim(in, found, depth)) to[take_place(added)] = found;
       });
     });
     size = *added;

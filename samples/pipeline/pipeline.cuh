@@ -1,5 +1,5 @@
-// SELECT product, SUM(cents) FROM sales WHERE cents >= least GROUP BY product, as three of CUB's
-// algorithms. Each is sized by the one before, and the host reads nothing in between.
+// SELECT product, SUM(cents) FROM sales WHERE cents >= least GROUP BY product, as a select and two
+// of CUB's algorithms. Each is sized by the one before, and the host reads nothing in between.
 #pragma once
 
 #include <thrust/iterator/transform_iterator.h>
@@ -7,7 +7,6 @@
 #include <cdp/cdp.cuh>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_reduce.cuh>
-#include <cub/device/device_select.cuh>
 #include <cuda/std/functional>
 
 namespace pipeline {
@@ -17,10 +16,6 @@ struct alignas(8) sale {
   unsigned cents;
 };
 
-struct is_at_least {
-  unsigned cents;
-  __host__ __device__ bool operator()(sale s) const { return s.cents >= cents; }
-};
 struct by_product {
   __host__ __device__ bool operator()(sale a, sale b) const { return a.product < b.product; }
 };
@@ -54,10 +49,9 @@ struct query {
   }
 
   __device__ void filter(cdp::context ctx) const {
-    ctx.run_cub([*this](void* storage, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceSelect::If(storage, bytes, sales, kept, &found->kept, count,
-                                   is_at_least{least_cents}, stream);
-    });
+    ctx.select(
+        count, [*this](std::size_t i) { return sales[i].cents >= least_cents; },
+        [from = sales](std::size_t i) { return from[i]; }, kept, &found->kept);
   }
 
   __device__ void sort(cdp::context ctx) const {

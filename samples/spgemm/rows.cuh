@@ -119,7 +119,7 @@ __device__ void with_bitmap(const Block& block, factor a, const Use& use) {
   }
 }
 
-/// Leaves the row's length in `c.offset`, after its own place.
+/// Leaves the row's length in its place in `c.offset`.
 template <bool IsWide, class Block>
 __device__ void count_row(const Block& block, factor a, product c) {
   unsigned length = 0;
@@ -130,7 +130,7 @@ __device__ void count_row(const Block& block, factor a, product c) {
                         }
                         length = block.reduce(length, plus());
                       });
-  if (block.rank == 0) c.offset[block.index.x + 1] = length;
+  if (block.rank == 0) c.offset[block.index.x] = length;
 }
 
 template <bool IsWide, class Block>

@@ -8,32 +8,14 @@
 
 namespace spgemm {
 
-/// Turns the rows' lengths into offsets, with one block.
-__device__ inline void add_up(const cdp::block& block, product c) {
-  constexpr unsigned each = 2;
-  unsigned long long before = 0;
-  for (std::size_t first = 1; first <= c.rows; first += std::size_t{block.size} * each) {
-    const std::size_t own = first + std::size_t{block.rank} * each;
-    unsigned long long sums[each];
-    for (unsigned k = 0; k < each; ++k) {
-      sums[k] = (k == 0 ? 0 : sums[k - 1]) + (own + k <= c.rows ? c.offset[own + k] : 0);
-    }
-    unsigned long long all = 0;
-    const unsigned long long earlier =
-        before + block.scan(sums[each - 1], plus(), all) - sums[each - 1];
-    for (unsigned k = 0; k < each && own + k <= c.rows; ++k) c.offset[own + k] = earlier + sums[k];
-    before += all;
-  }
-}
-
 template <bool IsWide>
 __device__ product square(cdp::team team, factor a, cdp::arena_view memory) {
   product c{a.rows, team.allocate<unsigned long long>(memory, a.rows + 1), nullptr, nullptr};
   if (c.offset == nullptr) return c;
-  c.offset[0] = 0;
   team.for_each_block<threads>(
       a.rows, [=](cdp::block block) { count_row<IsWide>(block, a, c); }, shared_bytes);
-  team.for_each_block<1024>(1, [=](cdp::block block) { add_up(block, c); });
+  const auto length = [lengths = c.offset](std::size_t row) { return lengths[row]; };
+  c.offset[a.rows] = team.scan(a.rows, length, plus(), 0, c.offset);
   c.column = team.allocate<unsigned>(memory, c.offset[a.rows]);
   c.value = team.allocate<double>(memory, c.offset[a.rows]);
   team.for_each_block<threads>(

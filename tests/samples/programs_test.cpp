@@ -32,6 +32,17 @@ TEST_CASE("cdp-bfs gives the known answers for real graphs on the GPU") {
   check_real_graphs(verified_result_of);
 }
 
+TEST_CASE("cdp-bfs --pull gives the same levels") {
+  for (const char* input : {"--grid 1", "--grid 300", "--rmat 20", "--rmat 12"}) {
+    CAPTURE(input);
+    CHECK(verified_result_of(std::string("cdp-bfs --pull ") + input).at("level_sum") ==
+          reference_result_of(std::string("cdp-bfs ") + input).at("level_sum"));
+  }
+  CHECK(verified_result_of("cdp-bfs --pull --rmat 12 --strict").at("reached") > 1);
+  check_real_graphs(
+      [](const std::string& command) { return verified_result_of(command + " --pull"); });
+}
+
 TEST_CASE("cdp-bfs matches the host on R-MAT scale 22 in the default workspace") {
   const json result = verified_result_of("cdp-bfs --rmat 22");
   CHECK(result.at("reached") > 2000000);

@@ -135,41 +135,46 @@ class run_request : detail::misuse::of_runs {
   template <class Items = extent, class Map, class Out>
   void transform(const Items& items, const Map& map, const Out& out,
                  source_location where = source_location::current()) const {
-    run_fork<Map>(detail::transform_root<Items, Map, detail::plain_output_t<Out>>, "cdp::transform",
-                  origin_of(detail::verb::root_transform, where), items, map, detail::unwrapped(out));
+    run_call<Map>(detail::transform_root<Items, Map, detail::plain_output_t<Out>>, "cdp::transform",
+                  grid_for(items, 8, 1U << 24), origin_of(detail::verb::root_transform, where),
+                  items, map, detail::unwrapped(out));
   }
 
   template <class Items = extent, class Map, class Op, class Out,
             class Init = detail::pointee<const Out>, class Total = std::nullptr_t>
   void scan(const Items& items, const Map& map, const Op& op, const Init& init, const Out& out,
-            const Total& total = nullptr, source_location where = source_location::current()) const {
-    run_fork<Map>(detail::scan_root<Items, Map, Op, Init, detail::plain_output_t<Out>,
+            const Total& total = nullptr,
+            source_location where = source_location::current()) const {
+    run_call<Map>(detail::scan_root<Items, Map, Op, Init, detail::plain_output_t<Out>,
                                     detail::plain_output_t<Total>>,
-                  "cdp::scan", origin_of(detail::verb::root_scan, where), items, map, op, init,
+                  "cdp::scan", grid_for(items, 1, 8 * target_.crew_blocks),
+                  origin_of(detail::verb::root_scan, where), items, map, op, init,
                   detail::unwrapped(out), detail::unwrapped(total));
   }
 
   template <class Items = extent, class Keep, class Map, class Out, class Count>
   void select(const Items& items, const Keep& keep, const Map& map, const Out& out,
               const Count& count, source_location where = source_location::current()) const {
-    run_fork<Keep>(detail::select_root<Items, Keep, Map, detail::plain_output_t<Out>,
+    run_call<Keep>(detail::select_root<Items, Keep, Map, detail::plain_output_t<Out>,
                                        detail::plain_output_t<Count>>,
-                   "cdp::select", origin_of(detail::verb::root_select, where), items, keep, map,
+                   "cdp::select", grid_for(items, 1, 8 * target_.crew_blocks),
+                   origin_of(detail::verb::root_select, where), items, keep, map,
                    detail::unwrapped(out), detail::unwrapped(count));
   }
 
   template <class Task, class Op, class Out>
   void explore(const Task& root, const Op& op, const detail::pointee<const Out>& init,
                const Out& out, source_location where = source_location::current()) const {
-    run_fork<Task>(detail::explore_root<Task, Op, detail::pointee<const Out>>, "cdp::explore",
-             origin_of(detail::verb::root_explore, where), root, op, init, detail::output_at(out));
+    run_call<Task>(detail::explore_root<Task, Op, detail::pointee<const Out>>, "cdp::explore",
+                   {1, 1}, origin_of(detail::verb::root_explore, where), root, op, init,
+                   detail::output_at(out));
   }
 
   template <class Task, class Out>
   void recurse(const Task& root, const Out& out,
                source_location where = source_location::current()) const {
-    run_fork<Task>(detail::recurse_root<Task, detail::pointee<const Out>>, "cdp::recurse",
-             origin_of(detail::verb::root_recurse, where), root, detail::output_at(out));
+    run_call<Task>(detail::recurse_root<Task, detail::pointee<const Out>>, "cdp::recurse", {1, 1},
+                   origin_of(detail::verb::root_recurse, where), root, detail::output_at(out));
   }
 
   // For calls that fit none of the above: each stops the compiler, and says what to write.
@@ -223,15 +228,22 @@ class run_request : detail::misuse::of_runs {
     end(status, called, where);
   }
 
-  /// A root of one thread, which makes one call. A trace names the type `Named`.
+  /// With `each` items for a thread, but at least one block, and at most `most_blocks`.
+  template <class Items>
+  [[nodiscard]] static shape grid_for(const Items& items, unsigned each, unsigned most_blocks) {
+    const detail::u64 blocks = detail::count_of(items) / (each * detail::pass_threads) + 1;
+    return {static_cast<unsigned>(detail::min_of(blocks, most_blocks)), detail::pass_threads};
+  }
+
+  /// A root that is one call of a verb. A trace names the type `Named`.
   template <class Named, class Kernel, class... Arguments>
-  void run_fork(Kernel* kernel, const char* name, const detail::origin& from,
+  void run_call(Kernel* kernel, const char* name, const shape& grid, const detail::origin& from,
                 const Arguments&... arguments) const {
     const source_location where{from.file, from.line};
     const detail::profiler_range range(name);
     const detail::device_scope scope(target_.device);
     cudaError_t status = begin(kernel, from.called, where, detail::signature_naming<Named>(), 1);
-    if (status == cudaSuccess) status = launch(kernel, {1, 1}, target_.mode, from, arguments...);
+    if (status == cudaSuccess) status = launch(kernel, grid, target_.mode, from, arguments...);
     end(status, from.called, where);
   }
 

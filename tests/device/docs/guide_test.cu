@@ -45,6 +45,21 @@ TEST_CASE_METHOD(in_both_modes, "the guide's tiles") {
   to.require_equals(expected);
 }
 
+TEST_CASE_METHOD(in_both_modes, "the guide's scan and transform") {
+  const device_array<unsigned> offset({0, 2, 2, 5});
+  const device_array<float> values({1, 2, 3, 4, 5});
+  const device_array<unsigned> chosen({2, 1, 0, 0});
+  const device_array<unsigned> new_offset(5);
+  const device_array<float> new_values(7);
+  const guide::ragged_floats from{offset.data(), values.data()};
+  const guide::ragged_floats to{new_offset.data(), new_values.data()};
+  gpu.run_program([=, rows = chosen.data()]
+                  __device__(cdp::team team) { guide::negate_rows(team, from, rows, 4, to); });
+  gpu.wait();
+  new_offset.require_equals({0, 3, 3, 5, 7});
+  new_values.require_equals({-3, -4, -5, -1, -2, -1, -2});
+}
+
 TEST_CASE_METHOD(in_both_modes, "the guide's arena") {
   const device_array<float> values({-1, 7, 0, 7, 7, 7, 7});
   const device_array<guide::kept_numbers> out(1);

@@ -1,5 +1,6 @@
 // cdp::memory with the executor and Thrust, and the examples of docs/host-memory.md.
 #include <thrust/copy.h>
+#include <thrust/device_vector.h>
 #include <thrust/sequence.h>
 #include <thrust/transform.h>
 
@@ -63,6 +64,21 @@ TEST_CASE_METHOD(gpu_required, "a device view works with Thrust") {
     thrust::sequence(device.begin(), device.end());
   }
   CHECK(values.on_host()[999] == 999);
+}
+
+TEST_CASE_METHOD(with_gpu, "a transform writes through Thrust's iterators") {
+  thrust::device_vector<unsigned> forwards(5000);
+  thrust::device_vector<unsigned> backwards(5000);
+  const auto number = [] __device__(std::size_t i) { return i; };
+  gpu.transform(5000, number, forwards.begin());
+  // It has a pointer's size and a pointer for its base, and is none.
+  gpu.transform(5000, number, thrust::make_reverse_iterator(backwards.data() + 5000));
+  gpu.wait();
+  thrust::device_vector<unsigned> expected(5000);
+  thrust::sequence(expected.begin(), expected.end());
+  CHECK((forwards == expected));
+  thrust::sequence(expected.rbegin(), expected.rend());
+  CHECK((backwards == expected));
 }
 
 TEST_CASE_METHOD(with_graphs, "a device view covers the launches of a graph") {

@@ -1,5 +1,5 @@
 // Transform, scan and select as roots and on a team, with each kind of output, and their faults.
-#include <numeric>
+#include <cdp/trace.cuh>
 
 #include "../programs/programs.cuh"
 #include "affine.cuh"
@@ -155,7 +155,8 @@ TEST_CASE_METHOD(in_both_modes, "over an extent, a map and an output take an ind
     ctx.transform({width, height}, map,
                   [=](cdp::index at, count_t value) { to[at.y * (width + 1) + at.x] = value; });
     ctx.scan(cdp::extent{width, height}, map, add(), 0, backwards{end});
-    ctx.select({width, height}, [](cdp::index at) { return at.x == at.y; }, map, kept, kept + height);
+    ctx.select(
+        {width, height}, [](cdp::index at) { return at.x == at.y; }, map, kept, kept + height);
   });
   gpu.wait();
 
@@ -187,13 +188,13 @@ TEST_CASE_METHOD(with_gpu, "one call has 2^33 items") {
         count, [](std::size_t i) { return i != 0; }, number, expect_line{out + 5, 1, 1}, out + 7);
   });
   gpu.wait();
-  counts.require_equals({0, samples(count), 0, samples(count), 5 + 3 * count, 0,
-                         samples(count - 1), count - 1});
+  counts.require_equals(
+      {0, samples(count), 0, samples(count), 5 + 3 * count, 0, samples(count - 1), count - 1});
   CHECK(gpu.statistics().peak_workspace_bytes < 4 * mebibyte);
 }
 
 TEST_CASE_METHOD(in_both_modes, "a loop of scans in place maps each item once and does not grow") {
-  const std::size_t size = sized(100000, 20000, 5000);
+  const std::size_t size = sized(100000, 20000, 6000);
   const auto run_turns = [&](unsigned turns) {
     std::vector<unsigned> expected(size);
     const device_array<unsigned> cells(expected);
@@ -212,7 +213,7 @@ TEST_CASE_METHOD(in_both_modes, "a loop of scans in place maps each item once an
 }
 
 TEST_CASE_METHOD(in_both_modes, "a long scan of floats has the same bits on every run") {
-  const std::size_t count = sized(20000000, 100000, 6000);
+  const std::size_t count = sized(20000000, 100000, 20000);
   const device_array<float> sums(count);
   const auto run = [&] {
     gpu.scan(
@@ -226,21 +227,64 @@ TEST_CASE_METHOD(in_both_modes, "a long scan of floats has the same bits on ever
   for (int again = 0; again < 3; ++again) CHECK((run() == first));
 }
 
+TEST_CASE_METHOD(gpu_required, "a trace has each call's engine and items") {
+  cdp::executor_options options;
+  options.trace = true;
+  cdp::executor gpu(fitted(options));
+  const std::size_t count = GENERATE(300, sized(30000000, 300000, 30000));
+  const device_array<unsigned> out(3 * count + 1);
+  gpu.run([count, to = out.data()] __device__(cdp::context ctx) {
+    ctx.transform(count, term(), to);
+    ctx.scan(count - 1, term(), add(), 0, to + count);
+    ctx.select(count - 2, is_odd(), term(), to + 2 * count, to + 3 * count);
+  });
+  const cdp::trace trace = cdp::take_trace(gpu);
+  gpu.wait();
+  std::vector<std::string> seen;
+  for (const cdp::trace_child& child : trace.waves.at(1).children) {
+    seen.push_back(trace.sites[child.site].verb + " by " + name_of(child.engine) + ", short by " +
+                   std::to_string(count - child.items));
+  }
+  std::sort(seen.begin(), seen.end());
+  CHECK(seen == std::vector<std::string>{"scan by scan, short by 1", "select by scan, short by 2",
+                                         "transform by transform, short by 0"});
+  CHECK(totals_of(trace).items == gpu.statistics().items);
+  CHECK(totals_of(trace).kernel_copies == gpu.statistics().kernel_copies);
+}
+
+TEST_CASE_METHOD(with_gpu, "a scan that is queued behind a fault ends") {
+  const std::size_t count = sized(1000000, 100000, 30000);
+  const device_array<unsigned> out(count);
+  for (int turn = 0; turn < 2; ++turn) {
+    gpu.run([] __device__(cdp::context ctx) {
+      spin(is_simulated ? 1000 : 50000000);
+      ctx.fail(1);
+    });
+    gpu.scan(count, term(), add(), 0, out.data());
+    gpu.scan(count, term(), add(), 0, out.data());
+    require_fault(gpu, error_kind::user_failure, "code 1");
+  }
+  gpu.scan(count, [] __device__(std::size_t /*i*/) { return 1; }, add(), 0, out.data());
+  gpu.wait();
+  CHECK(out.read().back() == count - 1);
+}
+
 TEST_CASE_METHOD(with_children, "a bad output is a fault that names the call") {
   const device_array<int> line(1);
   const device_array<count_t> cells(300, 9);
   const device_array<byte> narrow(1, 9);
   count_t* const nowhere = nullptr;
   const auto run_case = [&](int which, const std::string& words, error_kind kind) {
-    gpu.run([=, here = note_line{line.data()}, out = cells.data(),
-             small = narrow.data()] __device__(cdp::context ctx) {
-      count_t local = 0;
-      if (which == 0) here(ctx).transform(3, term(), nowhere);
-      if (which == 1) here(ctx).transform(count_t{1} << 46, term(), out);
-      if (which == 2 || which == 3) here(ctx).scan(3, term(), add(), 0, out, which == 2 ? nowhere : &local);
-      if (which == 4) here(ctx).select(3, is_odd(), term(), out, nowhere);
-      if (which == 5) here(ctx).select(256, is_odd(), term(), out, small);
-    });
+    gpu.run([=, here = note_line{line.data()}, out = cells.data(), small = narrow.data()]
+            __device__(cdp::context ctx) {
+              count_t local = 0;
+              if (which == 0) here(ctx).transform(3, term(), nowhere);
+              if (which == 1) here(ctx).transform(count_t{1} << 46, term(), out);
+              if (which == 2 || which == 3)
+                here(ctx).scan(3, term(), add(), 0, out, which == 2 ? nowhere : &local);
+              if (which == 4) here(ctx).select(3, is_odd(), term(), out, nowhere);
+              if (which == 5) here(ctx).select(256, is_odd(), term(), out, small);
+            });
     line.require_all(require_fault(gpu, kind, words).line());
   };
   run_case(0, "transform at", error_kind::bad_pointer);
@@ -256,9 +300,8 @@ TEST_CASE_METHOD(with_children, "a bad output is a fault that names the call") {
   CHECK(fault.line() == host_line);
   CHECK_THAT(fault.what(), Catch::Matchers::ContainsSubstring("forms_test.cu"));
 
-  gpu.run_program([=, here = note_team_line{line.data()}] __device__(cdp::team team) {
-    here(team).transform(3, term(), nowhere);
-  });
+  gpu.run_program([=, here = note_team_line{line.data()}]
+                  __device__(cdp::team team) { here(team).transform(3, term(), nowhere); });
   line.require_all(require_fault(gpu, error_kind::bad_pointer, "the output is a null").line());
   cells.require_all(9);
   narrow.require_all(9);

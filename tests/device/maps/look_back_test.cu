@@ -13,7 +13,7 @@ struct exchange_totals {
   value* before;
 
   __device__ void operator()(std::size_t /*task*/) const {
-    const small_board earlier(board, tiles);
+    small_board earlier(board, board, tiles);
     const count_t tile = earlier.tile();
     if (tile % 17 == 5) __nanosleep(20000);
     const value found = earlier.exchange(value(0, init_item), value(0, tile), compose());
@@ -36,7 +36,7 @@ TEST_CASE_METHOD(with_gpu, "each tile learns the fold of those before it") {
   const device_array<value> before(tiles, value(1, 1));
   const exchange_totals body{board.data(), tiles, before.data()};
   gpu.run([=] __device__(cdp::context ctx) {
-    small_board::open(body.board);
+    *body.board = 0;
     ctx.spawn_blocks<32>(tiles, body);
   });
   gpu.wait();

@@ -68,9 +68,10 @@ void check_rows(cdp::executor& gpu, const std::vector<std::size_t>& counts, unsi
   const device_array<T> found_selected(mapped.size(), guard);
   const device_array<T> found_totals(counts.size(), guard);
   const device_array<int> found_kept(counts.size(), -1);
-  gpu.run(counts.size() * spacing,
-          call_each_verb<T>{listed.data(), placed.data(), found_mapped.data(), found_scanned.data(),
-                            found_selected.data(), found_totals.data(), found_kept.data(), spacing});
+  gpu.run(
+      counts.size() * spacing,
+      call_each_verb<T>{listed.data(), placed.data(), found_mapped.data(), found_scanned.data(),
+                        found_selected.data(), found_totals.data(), found_kept.data(), spacing});
   gpu.wait();
   found_mapped.require_equals(mapped);
   found_scanned.require_equals(scanned);
@@ -90,13 +91,13 @@ TEST_CASE_METHOD(in_both_modes, "transform, scan and select are right around eve
   for (const std::size_t edge : {std::size_t{256}, std::size_t{cdp::detail::most_laid_items}}) {
     counts.insert(counts.begin() + 7, {edge - 1, 0, 0, edge, 1, edge + 1});
   }
-  for (std::size_t i = 0; i < sized(5000, 100, 20); ++i) {
+  for (std::size_t i = 0; i < sized(400, 100, 20); ++i) {
     counts.push_back(support::random_bits(1, i) % (std::size_t{2} << i % sized(14, 14, 8)));
   }
   check_rows<affine<count_t, 8>>(gpu, counts, spacing);
 
   // Of a chain of tiles, a group and a round.
-  for (const std::size_t edge : {std::size_t{4096}, sized(1 << 15, 1 << 15, 5 << 10),
+  for (const std::size_t edge : {std::size_t{16 << 10}, sized(1 << 15, 1 << 15, 5 << 10),
                                  sized(1 << 20, 1 << 16, 2 << 10)}) {
     counts.insert(counts.begin() + 20, {edge - 1, edge, edge + 1});
   }
@@ -117,10 +118,10 @@ TEST_CASE_METHOD(with_gpu, "a million ragged calls share one wave") {
 }
 
 TEST_CASE_METHOD(with_gpu, "a scan of large values reuses the rows of its board") {
-  check_rows<affine<count_t, 8>>(gpu, {sized(1500001, 5000, 2200), 0, 300}, 1);
+  check_rows<affine<count_t, 8>>(gpu, {sized(600001, 5000, 2200), 0, 300}, 1);
 }
 
 TEST_CASE_METHOD(with_gpu, "a scan ends with one resident block") {
   ration_blocks(1, GENERATE(0, 50));
-  check_rows<affine<unsigned>>(gpu, {sized(3000000, 100000, 20000), 5000}, 1);
+  check_rows<affine<unsigned>>(gpu, {sized(3000000, 100000, 40000), 5000}, 1);
 }

@@ -220,9 +220,8 @@ struct team_program {
         return team.stage(out, in, made.count * sizeof(cell));
       case kind::fill: return team.fill(out, own, made.count);
       default:
-        *out = is_tree(program, made)
-                   ? team.explore(sum_halves{in, made.count}, add_cells(), own)
-                   : own + team.sum(made.count, read_cell{in});
+        *out = is_tree(program, made) ? team.explore(sum_halves{in, made.count}, add_cells(), own)
+                                      : own + team.sum(made.count, read_cell{in});
     }
   }
 };

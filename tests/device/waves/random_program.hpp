@@ -145,7 +145,8 @@ class model {
     if (choice < 4) {
       return {{below(3) == 0 ? kind::second_body : kind::first_body}, 50 * below(3), calls_made};
     }
-    if (choice < 8) return {{static_cast<kind>(below(kinds)), kind::plain_kernel}, 30, 2 + below(3)};
+    if (choice < 8)
+      return {{static_cast<kind>(below(kinds)), kind::plain_kernel}, 30, 2 + below(3)};
     mood wild{{}, 40, calls_made * 2};
     for (unsigned what = 0; what < kinds; ++what) wild.kinds.push_back(static_cast<kind>(what));
     return wild;

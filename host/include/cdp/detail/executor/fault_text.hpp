@@ -230,9 +230,9 @@ CDP_DETAIL_COLD inline explanation explain(const fault_report& report,
       return {too_much, "it was given " + value + " bins, and takes fewer than 2^32 - 1." +
                             huge_size_text(found.value)};
     case cause::count_too_narrow:
-      return {too_much, "it was given " + value + " items, and the type of its count holds at most " +
-                            limit + ". Count in a wider type, such as std::size_t." +
-                            huge_size_text(found.value)};
+      return {too_much,
+              "it was given " + value + " items, and the type of its count holds at most " + limit +
+                  ". Count in a wider type, such as std::size_t." + huge_size_text(found.value)};
     case cause::null_kernel:
       return {error_kind::bad_pointer, "the kernel is a null pointer. Name a __global__ function."};
     case cause::null_pointer: return explain_pointer(report, nullptr);

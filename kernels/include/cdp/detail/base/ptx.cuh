@@ -173,7 +173,8 @@ __device__ __forceinline__ T load_partly_used(const void* address, const char* /
   return *static_cast<const T*>(address);
 }
 
-/// An atomic add to global memory with no result, which the compiler does not try to merge across the warp.
+/// An atomic add to global memory with no result, which the compiler does not try to merge across
+/// the warp.
 __device__ __forceinline__ void add_without_result(u64* total, u64 amount) {
   asm volatile("red.global.add.u64 [%0], %1;"
                :
@@ -195,11 +196,18 @@ __device__ __forceinline__ void keep_in_register(T*& address) {
   asm volatile("" : "+l"(address));
 }
 
-/// The first item of a batch. The others are then at constant distances from it, and the compiler
-/// cannot keep a register for each one's sum with the lane.
-__device__ __forceinline__ u64 as_one_value(u64 item) {
+/// For the first item of a batch. The others are then at constant distances from it, and the
+/// compiler cannot keep a register for each one's sum with the lane.
+__device__ __forceinline__ u64 opaque(u64 item) {
   asm("" : "+l"(item));
   return item;
+}
+
+/// For a lane's number, each time that it is tested between shuffles. If the compiler sees that
+/// tests agree, it may give lane 0 a copy of that code, and each shuffle then takes a slow path.
+__device__ __forceinline__ unsigned opaque(unsigned lane) {
+  asm volatile("" : "+r"(lane));
+  return lane;
 }
 
 /// Hides where a pointer came from. If that is a kernel's parameter, the compiler says which memory

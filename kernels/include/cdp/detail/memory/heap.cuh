@@ -104,14 +104,22 @@ __device__ __forceinline__ T* take_memory(const task_site& site, u64 count, cons
   return nullptr;
 }
 
-/// Lends the heap's free middle, with no claim, to a task that runs alone. Null if that is too
-/// small.
+/// The heap's free middle, with no claim, for work that runs alone. Null if that is too small.
+__device__ __forceinline__ void* free_middle(run_state* run, u64 bytes) {
+  const heap_claims claimed = run->heap.claimed;
+  if (!has_room(run, claimed.total() + bytes / cell_bytes + 1)) return nullptr;
+  return cell_address(run, run->layout.first_cell + claimed.bottom());
+}
+
+/// For one thread of that work, and the run's peak.
+__device__ __forceinline__ void note_borrowed(run_state* run, u64 bytes) {
+  run->heap.cells_borrowed = max_of(run->heap.cells_borrowed, bytes / cell_bytes + 1);
+}
+
+/// Both, for a task of one thread.
 __device__ inline void* borrow_memory(run_state* run, u64 bytes) {
-  heap_counters& heap = run->heap;
-  const u64 cells = bytes / cell_bytes + 1;
-  heap.cells_borrowed = max_of(heap.cells_borrowed, cells);
-  if (!has_room(run, heap.claimed.total() + cells)) return nullptr;
-  return cell_address(run, run->layout.first_cell + heap.claimed.bottom());
+  note_borrowed(run, bytes);
+  return free_middle(run, bytes);
 }
 
 /// The heap and the pool, as the scheduler holds them between two waves.

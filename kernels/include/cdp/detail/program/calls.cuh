@@ -147,10 +147,9 @@ __device__ __forceinline__ T call_reduction(program_pass& pass, u64 count, const
 }
 
 template <class Map, class Out>
-__device__ __forceinline__ void call_transform([[maybe_unused]] program_pass& pass,
-                                               [[maybe_unused]] u64 count,
-                                               [[maybe_unused]] const transformation<Map, Out>& work,
-                                               [[maybe_unused]] const origin& from) {
+__device__ __forceinline__ void call_transform(
+    [[maybe_unused]] program_pass& pass, [[maybe_unused]] u64 count,
+    [[maybe_unused]] const transformation<Map, Out>& work, [[maybe_unused]] const origin& from) {
   if constexpr (is_valid_map<typename transformation<Map, Out>::value, Map, Out>()) {
     if (count == 0 || raise_any(site_in(pass), from, check_output(work.out, count))) {
       return call_nothing(pass, from);

@@ -3,19 +3,13 @@
 
 #include <cdp/detail/workers/kinds.cuh>
 
-#ifndef K_IB
-#define K_IB 4096
-#endif
-#ifndef K_MR
-#define K_MR 8
-#endif
 namespace cdp::detail {
 
 // A wide drain fills the GPU up to `max_rounds` times over, which evens out bodies of uneven cost,
 // but only with blocks long enough that the search for their first record is a small part of them.
 constexpr unsigned blocks_per_multiprocessor = 8;
-constexpr u64 max_rounds = K_MR;
-constexpr u64 items_per_round_block = K_IB;
+constexpr u64 max_rounds = 8;
+constexpr u64 items_per_round_block = 4096;
 
 __device__ inline void size_wide_drain(const child_request& request, child_plan& plan) {
   const u64 items = request.queue.padded_items();

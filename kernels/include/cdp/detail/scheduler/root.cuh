@@ -7,12 +7,9 @@
 #include <cdp/detail/workers/block_tasks.cuh>
 #include <cdp/detail/workers/indexed.cuh>
 
-#ifndef K_ROOT
-#define K_ROOT 128
-#endif
 namespace cdp::detail {
 
-constexpr unsigned root_threads = K_ROOT;
+constexpr unsigned root_threads = 128;
 constexpr unsigned reset_threads = 1024;
 
 /// One item for each thread, with no loop, so that it needs no more registers than the body.

@@ -164,6 +164,7 @@ __device__ inline void end_run(run_state* run, const scheduler_pass& pass, bool 
   memset(&run->schedule, 0, sizeof run->schedule);
   run->heap.gap_next = 0;
   run->label.type = 0;
+  run->root_tickets = 0;
   run->runs.ended = run->runs.with_this_run();
   run->runs.is_replay = false;
 }

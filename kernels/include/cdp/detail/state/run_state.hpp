@@ -69,6 +69,7 @@ struct run_state {
   copy_counter warp_copies[copy_counters];  // report/
   unsigned seats[most_seats];               // memory/
   tree_signals trees;                       // tree/
+  alignas(128) u64 root_tickets;            // verbs/. Of a scan or a select that is the root.
   held_queue held;                          // queue/
 };
 

@@ -148,14 +148,16 @@ template <class Items, class Map, class Op, class Out, class Init, class Total>
 __device__ __forceinline__ void context::scan(const Items& items, const Map& map, const Op& op,
                                               const Init& init, const Out& out, const Total& total,
                                               source_location where) const {
-  detail::fork_scan(site_, items, map, op, init, out, total, origin_of(detail::verb::scan, where));
+  detail::start_scan(detail::as_fork(), site_, items, map, op, init, out, total,
+                     origin_of(detail::verb::scan, where));
 }
 
 template <class Items, class Keep, class Map, class Out, class Count>
 __device__ __forceinline__ void context::select(const Items& items, const Keep& keep,
                                                 const Map& map, const Out& out, const Count& count,
                                                 source_location where) const {
-  detail::fork_select(site_, items, keep, map, out, count, origin_of(detail::verb::select, where));
+  detail::start_select(detail::as_fork(), site_, items, keep, map, out, count,
+                       origin_of(detail::verb::select, where));
 }
 
 template <class Task, class Op, class Out>

@@ -8,10 +8,7 @@
 namespace cdp::detail {
 
 /// A whole warp runs its calls of up to so many items.
-#ifndef K_LAID
-#define K_LAID 1024
-#endif
-constexpr unsigned most_laid_items = K_LAID;
+constexpr unsigned most_laid_items = 1024;
 
 /// `Parts` are the call's functions and its output, and `T` is the type of its values.
 template <class T, class Map, class Out, class... Parts>
@@ -54,7 +51,7 @@ __device__ __forceinline__ problem check_output([[maybe_unused]] const Out& out,
 
 /// False after a fault.
 template <class... Parts>
-__device__ __forceinline__ bool may_queue(const task_site& site, const origin& from, u64 count,
+__device__ __forceinline__ bool may_start(const task_site& site, const origin& from, u64 count,
                                           const Parts&... parts) {
   problem found;
   ((found = found.what == cause::none ? check_captures(site, parts) : found), ...);

@@ -11,16 +11,10 @@
 namespace cdp::detail {
 
 constexpr unsigned thread_reduce_items = 32;
-#ifndef K_RL
-#define K_RL 1024
-#endif
-#ifndef K_RT
-#define K_RT 4096
-#endif
-constexpr unsigned warp_reduce_items = K_RL;
+constexpr unsigned warp_reduce_items = 1024;
 
 // Tiles grow with the count, so that one warp never has many results to fold.
-constexpr u64 least_tile_items = K_RT;
+constexpr u64 least_tile_items = 4096;
 constexpr u64 most_tile_items = u64{1} << 30;
 constexpr u64 usual_most_tiles = 8192;
 
@@ -106,8 +100,8 @@ __device__ __forceinline__ void fork_reduction(const task_site& site, u64 count,
   const bool runs =
       !raise_any(site, from, check_pointer(out, destination_operand, pointer_use::written));
   const bool is_whole = lane_group::arrived().mask == whole_warp;
-  const bool is_short =
-      runs && may_run_at_once(site) && count <= (is_whole ? warp_reduce_items : thread_reduce_items);
+  const bool is_short = runs && may_run_at_once(site) &&
+                        count <= (is_whole ? warp_reduce_items : thread_reduce_items);
   const unsigned own = is_short ? static_cast<unsigned>(count) : 0;
 
   body_words<T> result = body_words<T>::of(init);

@@ -4,24 +4,30 @@
 
 #include <cdp/detail/verbs/maps.cuh>
 #include <cdp/detail/workers/prefix_pass.cuh>
-#include <cdp/detail/workers/scan_tasks.cuh>
+#include <cdp/detail/workers/root_pass.cuh>
 #include <cdp/detail/workers/select_pass.cuh>
 
 namespace cdp::detail {
 
+// How a call is made.
+struct as_fork {};
+struct as_root {
+  pass_exchange* shared;
+};
+
 constexpr unsigned most_lone_items = 32;
 
-/// One warp runs up to so many tiles in a row, which needs no board.
-#ifndef K_CHAIN
-#define K_CHAIN 4
-#endif
-constexpr unsigned most_chained_tiles = K_CHAIN;
+/// One warp runs up to so many tiles in a row. That needs no board, and moves more bytes a second.
+constexpr unsigned most_chained_tiles = 16;
+
+/// The same for a direct call, which has few others beside it to fill the time.
+constexpr unsigned most_chained_direct_tiles = 4;
 
 /// `found` is what is wrong with its outputs, and `parts` are its functions.
 template <class Pass, class... Parts>
-__device__ __forceinline__ void fork_pass(const task_site& site, u64 count, const Pass& pass,
-                                          const origin& from, const problem& found,
-                                          const Parts&... parts) {
+__device__ __forceinline__ void start_pass(as_fork /*role*/, const task_site& site, u64 count,
+                                           const Pass& pass, const origin& from,
+                                           const problem& found, const Parts&... parts) {
   const bool runs = !raise_any(site, from, found);
   const bool is_whole = lane_group::arrived().mask == whole_warp;
   const bool is_short =
@@ -35,17 +41,43 @@ __device__ __forceinline__ void fork_pass(const task_site& site, u64 count, cons
     pass.run_laid(is_short, own);
     full_warp().sync();
   }
-  if (!runs || is_short || !may_queue(site, from, count, parts...)) return;
+  if (!runs || is_short || !may_start(site, from, count, parts...)) return;
 
-  using board = look_back<typename Pass::total>;
   tiled_pass<Pass> body{pass, count, nullptr};
-  const bool is_chained = body.tiles() <= most_chained_tiles;
+  const bool is_chained =
+      body.tiles() <= (takes_direct_calls(site) ? most_chained_direct_tiles : most_chained_tiles);
   if (!is_chained) {
-    body.board = take_memory<u64, true>(site, board::words_for(body.tiles()), from);
+    body.board = take_memory<u64, true>(
+        site, look_back<typename Pass::total>::words_for(body.tiles()), from);
     if (body.board == nullptr) return;
-    board::open(body.board);
+    *body.board = 0;
   }
   enqueue_tiles(site, task_kind::scan, (is_chained ? 1 : body.tiles()) * warp_lanes, body, from);
+}
+
+/// The same for every thread of a root.
+template <class Pass, class... Parts>
+__device__ __forceinline__ void start_pass(as_root role, const task_site& site, u64 count,
+                                           const Pass& pass, const origin& from,
+                                           const problem& found, const Parts&... parts) {
+  run_state* run = site.run;
+  // After a fault, the tickets of an earlier root may be left.
+  if (load_fresh(&run->faulted) != 0 || raise_any(site, from, found) ||
+      !may_start(site, from, count, parts...)) {
+    return;
+  }
+  const root_pass<Pass> body(pass, count);
+  const bool leads = blockIdx.x == 0 && threadIdx.x == 0;
+  if (count == 0 && leads) pass.finish(pass.start());
+  if (blockIdx.x >= body.tiles()) return;
+  u64* board = nullptr;
+  if (body.tiles() > 1) {
+    const u64 bytes = look_back<typename Pass::total>::words_for(body.tiles()) * sizeof(u64);
+    if (leads) note_borrowed(run, bytes);
+    board = static_cast<u64*>(free_middle(run, bytes));
+    if (board == nullptr) return raise(site, from, lack_of<char>(run, bytes));
+  }
+  body.run(&run->root_tickets, board, *role.shared);
 }
 
 /// The type of the output's elements, or else of `Init`. Numbers take the widest of all that are
@@ -56,16 +88,16 @@ struct scanned_as {
   using element = element_or<plain_output_t<Out>, Init>;
   using with_map = typename folded_as<mapped, element>::type;
   using with_init = typename folded_as<Init, with_map>::type;
-  using type =
-      typename folded_as<element_or<plain_output_t<Total>, with_init>, with_init>::type;
+  using type = typename folded_as<element_or<plain_output_t<Total>, with_init>, with_init>::type;
 };
 
-template <class Items, class Map, class Op, class Init, class Out, class Total>
-__device__ __forceinline__ void fork_scan(
-    [[maybe_unused]] const task_site& site, [[maybe_unused]] const Items& items,
-    [[maybe_unused]] const Map& map, [[maybe_unused]] const Op& op,
-    [[maybe_unused]] const Init& init, [[maybe_unused]] const Out& out,
-    [[maybe_unused]] const Total& total, [[maybe_unused]] const origin& from) {
+template <class Role, class Items, class Map, class Op, class Init, class Out, class Total>
+__device__ __forceinline__ void start_scan(
+    [[maybe_unused]] Role role, [[maybe_unused]] const task_site& site,
+    [[maybe_unused]] const Items& items, [[maybe_unused]] const Map& map,
+    [[maybe_unused]] const Op& op, [[maybe_unused]] const Init& init,
+    [[maybe_unused]] const Out& out, [[maybe_unused]] const Total& total,
+    [[maybe_unused]] const origin& from) {
 #if defined(__CUDA_ARCH__)
   using value = typename scanned_as<Items, Map, Init, Out, Total>::type;
   using own_map = typename map_type<Items, Map>::type;
@@ -94,17 +126,17 @@ __device__ __forceinline__ void fork_scan(
         found = check_pointer(pass.total_out, total_operand, pointer_use::written);
       }
     }
-    fork_pass(site, count, pass, from, found, pass.map, op, pass.out);
+    start_pass(role, site, count, pass, from, found, pass.map, op, pass.out);
   }
 #endif
 }
 
-template <class Items, class Keep, class Map, class Out, class Count>
-__device__ __forceinline__ void fork_select(
-    [[maybe_unused]] const task_site& site, [[maybe_unused]] const Items& items,
-    [[maybe_unused]] const Keep& keep, [[maybe_unused]] const Map& map,
-    [[maybe_unused]] const Out& out, [[maybe_unused]] const Count& kept,
-    [[maybe_unused]] const origin& from) {
+template <class Role, class Items, class Keep, class Map, class Out, class Count>
+__device__ __forceinline__ void start_select(
+    [[maybe_unused]] Role role, [[maybe_unused]] const task_site& site,
+    [[maybe_unused]] const Items& items, [[maybe_unused]] const Keep& keep,
+    [[maybe_unused]] const Map& map, [[maybe_unused]] const Out& out,
+    [[maybe_unused]] const Count& kept, [[maybe_unused]] const origin& from) {
 #if defined(__CUDA_ARCH__)
   using own_keep = typename map_type<Items, Keep>::type;
   using own_map = typename map_type<Items, Map>::type;
@@ -132,7 +164,7 @@ __device__ __forceinline__ void fork_select(
       found = check_pointer(pass.count_out, total_operand, pointer_use::written);
     }
     if (count > most_counted) found = {cause::count_too_narrow, count, most_counted};
-    fork_pass(site, count, pass, from, found, pass.keep, pass.map, pass.out);
+    start_pass(role, site, count, pass, from, found, pass.keep, pass.map, pass.out);
   }
 #endif
 }
@@ -143,13 +175,15 @@ template <class Items, class Map, class Op, class Init, class Out, class Total>
 __global__ void scan_root(run_state* run, run_mode mode, origin from, const Items items,
                           const Map map, const Op op, const Init init, const Out out,
                           const Total total) {
-  fork_scan({run, mode}, items, map, op, init, out, total, from);
+  __shared__ pass_exchange shared;
+  start_scan(as_root{&shared}, {run, mode}, items, map, op, init, out, total, from);
 }
 
 template <class Items, class Keep, class Map, class Out, class Count>
 __global__ void select_root(run_state* run, run_mode mode, origin from, const Items items,
                             const Keep keep, const Map map, const Out out, const Count kept) {
-  fork_select({run, mode}, items, keep, map, out, kept, from);
+  __shared__ pass_exchange shared;
+  start_select(as_root{&shared}, {run, mode}, items, keep, map, out, kept, from);
 }
 
 }  // namespace cdp::detail

@@ -16,10 +16,9 @@ __device__ __forceinline__ auto transformation_of(const Items& items, const Map&
 }
 
 template <class Map, class Out>
-__device__ __forceinline__ void fork_transform([[maybe_unused]] const task_site& site,
-                                               [[maybe_unused]] u64 count,
-                                               [[maybe_unused]] const transformation<Map, Out>& work,
-                                               [[maybe_unused]] const origin& from) {
+__device__ __forceinline__ void fork_transform(
+    [[maybe_unused]] const task_site& site, [[maybe_unused]] u64 count,
+    [[maybe_unused]] const transformation<Map, Out>& work, [[maybe_unused]] const origin& from) {
   using own_work = transformation<Map, Out>;
   if constexpr (is_valid_map<typename own_work::value, Map, Out>()) {
     if (raise_any(site, from, check_output(work.out, count))) count = 0;
@@ -36,9 +35,29 @@ __device__ __forceinline__ void fork_transform([[maybe_unused]] const task_site&
       work.run_laid(own);
       full_warp().sync();
     }
-    if (is_short || !may_queue(site, from, count, work.map, work.out)) return;
+    if (is_short || !may_start(site, from, count, work.map, work.out)) return;
     const tiled_transform<own_work> body{work, count};
     enqueue_tiles(site, task_kind::transform, body.items(), body, from);
+  }
+}
+
+/// For every thread of a root.
+template <class Map, class Out>
+__device__ __forceinline__ void run_transform([[maybe_unused]] const task_site& site,
+                                              [[maybe_unused]] u64 count,
+                                              [[maybe_unused]] const transformation<Map, Out>& work,
+                                              [[maybe_unused]] const origin& from) {
+  if constexpr (is_valid_map<typename transformation<Map, Out>::value, Map, Out>()) {
+    if (count == 0 || raise_any(site, from, check_output(work.out, count)) ||
+        !may_start(site, from, count, work.map, work.out)) {
+      return;
+    }
+    const tiled_transform<transformation<Map, Out>> body{work, count};
+#pragma unroll 1
+    for (u64 item = u64{blockIdx.x} * blockDim.x + threadIdx.x; item < body.items();
+         item += u64{gridDim.x} * blockDim.x) {
+      body(item);
+    }
   }
 }
 
@@ -46,7 +65,7 @@ __device__ __forceinline__ void fork_transform([[maybe_unused]] const task_site&
 template <class Items, class Map, class Out>
 __global__ void transform_root(run_state* run, run_mode mode, origin from, const Items items,
                                const Map map, const Out out) {
-  fork_transform({run, mode}, count_of(items), transformation_of(items, map, out), from);
+  run_transform({run, mode}, count_of(items), transformation_of(items, map, out), from);
 }
 
 }  // namespace cdp::detail

@@ -4,9 +4,6 @@
 #include <cdp/detail/workers/laid_loops.cuh>
 #include <cdp/detail/workers/values.cuh>
 
-#ifndef K_RB
-#define K_RB 16
-#endif
 namespace cdp::detail {
 
 /// Calls `map` for a whole batch before it folds any value, so that their loads are in flight
@@ -33,7 +30,7 @@ __device__ __forceinline__ unsigned fold_batch(T& total, bool starts, const Map&
 template <class T, unsigned Stride, bool Long, class Map, class Op>
 __device__ __forceinline__ T fold(const Map& map, const Op& op, u64 base, unsigned first,
                                   unsigned count) {
-  constexpr unsigned long_batch = K_RB;
+  constexpr unsigned long_batch = 16;
   constexpr unsigned short_batch = Long ? 4 : 8;
   uninitialised<T> total;
   unsigned at = first;
@@ -77,20 +74,14 @@ __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base
   return shuffle_body(warp, total, 0).value();
 }
 
-#ifndef K_RW
-#define K_RW 8
-#endif
-#ifndef K_RMIN
-#define K_RMIN 1
-#endif
-
-/// For a whole warp: folds `count` items of each lane's `map` onto its `result`. A call gets as many
-/// neighbouring lanes as take it in one batch each, and they take its items in turn.
+/// For a whole warp: folds `count` items of each lane's `map` onto its `result`. A call gets as
+/// many neighbouring lanes as take it in one batch each, and they take its items in turn.
 template <class T, class Map, class Op>
 __device__ __forceinline__ void fold_laid(body_words<T>& result, const Map& map, const Op& op,
                                           unsigned count) {
-  constexpr unsigned batch = values_in<T>(K_RW);
-  const auto lanes_for = [](unsigned items) { return max_of((items + batch - 1) / batch, min_of((items + 3) / 4, K_RMIN + 0U)); };
+  // A map that holds more pointers has more loads of its own.
+  constexpr unsigned batch = values_in<T>(sizeof(Map) <= 16 ? 8 : 4);
+  const auto lanes_for = [](unsigned items) { return (items + batch - 1) / batch; };
 #pragma unroll 1
   for (laid_loops calls(lanes_for(count)); calls.has_more();) {
     const unsigned base = calls.base();

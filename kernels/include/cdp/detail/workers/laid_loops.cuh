@@ -26,7 +26,7 @@ __device__ __forceinline__ void scan_runs(body_words<T>& value, const Op& op, un
     for (unsigned w = 0; w < body_words<T>::count; ++w) {
       earlier.word[w] = full_warp().from_below(value.word[w], reach);
     }
-    if (reach <= depth) value = body_words<T>::of(op(earlier.value(), value.value()));
+    if (reach <= opaque(depth)) value = body_words<T>::of(op(earlier.value(), value.value()));
   }
 }
 

@@ -12,10 +12,6 @@
 
 namespace cdp::detail {
 
-#ifndef K_SLEEP
-#define K_SLEEP 100
-#endif
-
 /// `Width` is the tiles of a group, and the groups of a round.
 template <class T, unsigned Width = warp_lanes, unsigned Rows = 8>
 class look_back {
@@ -26,18 +22,17 @@ class look_back {
     return head_words + static_cast<unsigned>(min_of(entries, Rows * row_entries)) * entry_words;
   }
 
-  /// For the call's own thread. The first tile's warp clears the rest.
-  __device__ static void open(u64* board) { board[ticket_word] = 0; }
-
-  /// For a whole warp, once for each tile. With no board, it has the first.
-  __device__ __forceinline__ look_back(u64* board, u64 tiles)
+  /// For a whole warp: takes the next tile, which may be past the last. With no board, it has the
+  /// first. `*tickets` starts at 0, and may be the board's first word. The warp with the first
+  /// ticket clears the rest.
+  __device__ __forceinline__ look_back(u64* tickets, u64* board, u64 tiles)
       : board_(in_global(board)), tiles_(tiles) {
     if (board == nullptr) return;
     const lane_group warp = full_warp();
-    u64* tickets = board_ + ticket_word;
     u64 seen = 0;
     if (this_lane() == 0) seen = add_acquire(tickets, 1);
     tile_ = warp.from_lane(seen, 0) % is_clear;
+    if (tile_ >= tiles) return;
     if (rarely(tile_ == 0)) {
 #pragma unroll 4
       for (unsigned w = read_word + this_lane(); w < words_for(tiles); w += warp_lanes) {
@@ -52,14 +47,15 @@ class look_back {
       }
     }
     warp.sync();
+    // Asked now, so that the answer comes with the tile's items.
+    if (reads_due() != 0) reads_ = load_fresh(read_count());
   }
 
   [[nodiscard]] __device__ u64 tile() const { return tile_; }
 
   /// For the whole warp, with its tile's `total`: the fold of `init` and all earlier tiles.
   template <class Op>
-  [[nodiscard]] __device__ __forceinline__ T exchange(const T& init, const T& total,
-                                                      const Op& op) const {
+  [[nodiscard]] __device__ __forceinline__ T exchange(const T& init, const T& total, const Op& op) {
     const auto round = static_cast<unsigned>(tile_ / round_tiles);
     const auto group = static_cast<unsigned>(tile_ % round_tiles / Width);
     const auto place = static_cast<unsigned>(tile_ % Width);
@@ -67,7 +63,10 @@ class look_back {
     const bool ends_group = place == Width - 1 && is_followed;
     const unsigned first_sibling = Width + group * Width;
 
-    await_row(round);
+    while (rarely(!full_warp().all(reads_ >= reads_due()))) {
+      __nanosleep(pause_ns);
+      reads_ = load_fresh(read_count());
+    }
     if (place != Width - 1) post(round, first_sibling + place, total);
     body_words<T> siblings = body_words<T>::of(total);
     collect(round, first_sibling + this_lane(), this_lane() < place, siblings);
@@ -84,10 +83,7 @@ class look_back {
     }
     scan_runs(groups, op, this_lane() <= group ? this_lane() : 0);
     const T before_group = shuffle_body(full_warp(), groups, group).value();
-    if (ends_group && group == Width - 1) {
-      await_row(round + 1);
-      post(round + 1, 0, op(before_group, group_total));
-    }
+    if (ends_group && group == Width - 1) post(round + 1, 0, op(before_group, group_total));
     if (place == 0) return before_group;
     return op(before_group, shuffle_body(full_warp(), siblings, place - 1).value());
   }
@@ -97,15 +93,14 @@ class look_back {
   static constexpr unsigned row_entries = Width + round_tiles;  // The groups', then the tiles'.
   static constexpr unsigned entry_words = body_words<T>::count;
 
-  // The board starts with the count of tickets, and a line later for each row the count of tiles
-  // that have read it.
-  static constexpr unsigned ticket_word = 0;
+  // The board starts with a line for the tickets, and then for each row the count of tiles that
+  // have read it.
   static constexpr unsigned read_word = 16;
   static constexpr unsigned head_words = 32;
   static constexpr u64 is_clear = u64{1} << 62;  // Added to the tickets.
   static_assert(read_word + Rows <= head_words);
 
-  static constexpr unsigned pause_ns = K_SLEEP;  // A thousand warps may be reading one line.
+  static constexpr unsigned pause_ns = 100;  // A thousand warps may be reading one line.
 
   /// Each word of it carries its round, so it cannot be taken torn or stale.
   [[nodiscard]] __device__ __forceinline__ u64* entry(unsigned round, unsigned number) const {
@@ -113,13 +108,17 @@ class look_back {
     return board_ + offset;
   }
 
-  /// Until every tile of the round that last had its row has read that.
-  __device__ __forceinline__ void await_row(unsigned round) const {
-    if (round < Rows) return;
-    const u64 due = u64{round / Rows} * round_tiles;
-    while (!full_warp().all(load_fresh(board_ + read_word + round % Rows) >= due)) {
-      __nanosleep(pause_ns);
-    }
+  // A tile may post in a row once all the tiles of the round that last had it have read it. Lane 0
+  // asks that of its own round's row, and lane 1 of the next tile's.
+
+  [[nodiscard]] __device__ __forceinline__ unsigned asked_round() const {
+    return static_cast<unsigned>(min_of(tile_ + this_lane(), tiles_ - 1) / round_tiles);
+  }
+  [[nodiscard]] __device__ __forceinline__ u64 reads_due() const {
+    return this_lane() < 2 ? u64{asked_round() / Rows} * round_tiles : 0;
+  }
+  [[nodiscard]] __device__ __forceinline__ const u64* read_count() const {
+    return board_ + read_word + asked_round() % Rows;
   }
 
   __device__ __forceinline__ void post(unsigned round, unsigned number, const T& value) const {
@@ -153,6 +152,7 @@ class look_back {
   u64* board_;
   u64 tiles_;
   u64 tile_ = 0;
+  u64 reads_ = 0;
 };
 
 }  // namespace cdp::detail

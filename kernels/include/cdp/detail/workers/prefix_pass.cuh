@@ -6,21 +6,19 @@
 
 namespace cdp::detail {
 
-#ifndef K_ST
-#define K_ST 32
-#endif
-#ifndef K_SW
-#define K_SW 4
-#endif
-
 /// `Total` is a pointer, or `std::nullptr_t`.
 template <class T, class Map, class Op, class Out, class Total>
 struct prefix_pass {
   using traced_as = Map;
   using total = T;
   using words = body_words<T>;
-  static constexpr unsigned slices = values_in<T>(K_ST);
-  static constexpr unsigned tile_items = slices * warp_lanes;
+
+  // In each step of a tile, a lane has `depth` neighbouring items. It folds those by itself, which
+  // spares most of the shuffles.
+  static constexpr unsigned depth = values_in<T>(4);
+  static constexpr unsigned steps = values_in<T>(32) / depth;
+  static constexpr unsigned step_items = depth * warp_lanes;
+  static constexpr unsigned tile_items = steps * step_items;
 
   Map map;
   Op op;
@@ -28,66 +26,35 @@ struct prefix_pass {
   Total total_out;
   T init;
 
-  /// Of each item, the fold from the tile's start through it.
+  /// Of each lane's first item in a step, the fold of the tile's items before it. Of any other,
+  /// that of the lane's items before it in the step.
   struct tile {
-    words through[slices];
+    words before[steps][depth];
   };
 
   [[nodiscard]] __device__ const T& start() const { return init; }
+
+  /// The places before item 0, so that each lane's results are one aligned store.
+  [[nodiscard]] __device__ unsigned lead() const { return is_packed ? lead_of(out) % depth : 0; }
 
   __device__ __forceinline__ void finish([[maybe_unused]] const T& value) const {
     if constexpr (std::is_pointer_v<Total>) put(total_out, 0, value);
   }
 
-  __device__ __forceinline__ T load(tile& own, u64 begin, unsigned count) const {
-    const unsigned lane = this_lane();
-    const int left = static_cast<int>(count - lane);
-    const u64 first = as_one_value(begin + lane);
+  __device__ __forceinline__ T load(tile& own, u64 begin, unsigned length) const {
     // With a test for each item, ptxas keeps only a few loads in flight.
-    if (count == tile_items) {
-#pragma unroll
-      for (std::size_t k = 0; k < slices; ++k) own.through[k] = words::of(map(first + k * warp_lanes));
-    } else {
-#pragma unroll
-      for (unsigned k = 0; k < slices; ++k) {
-        own.through[k] = words{};
-        if (has(k, left)) own.through[k] = words::of(map(first + std::size_t{k} * warp_lanes));
-      }
-    }
-    words sum{};
-#pragma unroll
-    for (unsigned k = 0; k < slices; ++k) {
-      if (k % slices_together == 0 && k * warp_lanes >= count) break;
-      words& value = own.through[k];
-      scan_runs(value, op, has(k, left) ? lane : 0);
-      const words last =
-          shuffle_body(full_warp(), value, min_of(count - 1 - k * warp_lanes, warp_lanes - 1));
-      if (k != 0 && has(k, left)) value = words::of(op(sum.value(), value.value()));
-      if (k * warp_lanes < count) sum = k == 0 ? last : words::of(op(sum.value(), last.value()));
-    }
-    return sum.value();
+    return is_whole(begin, length) ? load_steps(own, part<true>(*this, begin, length))
+                                   : load_steps(own, part<false>(*this, begin, length));
   }
 
-  __device__ __forceinline__ void store(const tile& own, u64 begin, unsigned count,
+  __device__ __forceinline__ void store(const tile& own, u64 begin, unsigned length,
                                         const T& before) const {
-    const unsigned lane = this_lane();
-    const int left = static_cast<int>(count - lane);
-    const u64 first = as_one_value(begin + lane);
-#pragma unroll
-    for (unsigned k = 0; k < slices; ++k) {
-      if (k % slices_together == 0 && k * warp_lanes >= count) break;
-      // Lane 0 needs the end of the slice before.
-      const words offered =
-          lane == warp_lanes - 1 ? own.through[k == 0 ? 0 : k - 1] : own.through[k];
-      const words earlier = shuffle_body(full_warp(), offered, (lane - 1) % warp_lanes);
-      if (!has(k, left)) continue;
-      put(out, first + std::size_t{k} * warp_lanes,
-          k == 0 && lane == 0 ? before : static_cast<T>(op(before, earlier.value())));
-    }
+    is_whole(begin, length) ? store_steps(own, part<true>(*this, begin, length), before)
+                            : store_steps(own, part<false>(*this, begin, length), before);
   }
 
   __device__ __forceinline__ void run_laid(bool runs, unsigned count) const {
-    constexpr unsigned batch = values_in<T>(sizeof(prefix_pass) <= 64 ? K_SW : 1);
+    constexpr unsigned batch = values_in<T>(sizeof(prefix_pass) <= 64 ? 2 : 1);
     words result = words::of(init);
     words carried{};  // In lane 0: the fold through the last slice's last item.
 #pragma unroll 1
@@ -122,11 +89,129 @@ struct prefix_pass {
   }
 
  private:
-  /// A branch after each slice would keep their shuffles from overlapping.
-  static constexpr unsigned slices_together = 4;
+  using element = element_or<Out, T>;
+  static constexpr bool is_packed = std::is_pointer_v<Out> && depth > 1 &&
+                                    sizeof(element) == alignof(element);
 
-  [[nodiscard]] __device__ __forceinline__ static bool has(unsigned slice, int left) {
-    return static_cast<int>(slice * warp_lanes) < left;
+  [[nodiscard]] __device__ __forceinline__ bool is_whole(u64 begin, unsigned length) const {
+    return length == tile_items && (begin != 0 || lead() == 0);
+  }
+
+  /// One lane's part of a tile.
+  template <bool Whole>
+  struct part {
+    u64 first;
+    unsigned length;
+    int left;          // Of the tile's places, from this lane's first on.
+    unsigned skipped;  // Of this lane's first places.
+
+    __device__ __forceinline__ part(const prefix_pass& pass, u64 begin, unsigned places)
+        : first(opaque(begin + this_lane() * depth - pass.lead())),
+          length(Whole ? tile_items : places),
+          left(static_cast<int>(places - this_lane() * depth)),
+          skipped(!Whole && begin == 0 && this_lane() == 0 ? pass.lead() : 0) {}
+
+    [[nodiscard]] __device__ u64 item(unsigned step, unsigned k) const {
+      return first + (step * step_items + k);
+    }
+    [[nodiscard]] __device__ bool has_step(unsigned step) const {
+      return step * step_items < length;
+    }
+    [[nodiscard]] __device__ bool reaches(unsigned step, unsigned k) const {
+      return Whole || static_cast<int>(step * step_items + k) < left;
+    }
+    [[nodiscard]] __device__ bool has(unsigned step, unsigned k) const {
+      return reaches(step, k) && (step != 0 || k >= skipped);
+    }
+    /// Whether no item of the lane's comes before it in the step.
+    [[nodiscard]] __device__ bool starts(unsigned step, unsigned k) const {
+      return k <= (step == 0 ? skipped : 0);
+    }
+  };
+
+  [[nodiscard]] __device__ __forceinline__ words joined(const words& a, const words& b) const {
+    return words::of(op(a.value(), b.value()));
+  }
+
+  template <class Part>
+  __device__ __forceinline__ T load_steps(tile& own, const Part& at) const {
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step) {
+#pragma unroll
+      for (unsigned k = 0; k < depth; ++k) {
+        own.before[step][k] = words{};
+        if (at.has(step, k)) own.before[step][k] = words::of(map(at.item(step, k)));
+      }
+    }
+    const unsigned lane = this_lane();
+    words sum{};
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step) {
+      if (!at.has_step(step)) break;
+      words(&values)[depth] = own.before[step];
+      words through = values[0];
+#pragma unroll
+      for (unsigned k = 1; k < depth; ++k) {
+        const words value = values[k];
+        values[k] = through;
+        if (at.reaches(step, k)) through = at.starts(step, k) ? value : joined(through, value);
+      }
+      scan_runs(through, op, at.reaches(step, 0) ? lane : 0);
+      const unsigned last_lane =
+          min_of((at.length - 1 - step * step_items) / depth, warp_lanes - 1);
+      const words last = shuffle_body(full_warp(), through, last_lane);
+      values[0] = shuffle_body(full_warp(), through, (lane - 1) % warp_lanes);
+      if (step != 0 && at.reaches(step, 0))
+        values[0] = opaque(lane) == 0 ? sum : joined(sum, values[0]);
+      sum = step == 0 ? last : joined(sum, last);
+    }
+    return sum.value();
+  }
+
+  template <class Part>
+  __device__ __forceinline__ void store_steps(const tile& own, const Part& at,
+                                              const T& before) const {
+#pragma unroll
+    for (unsigned step = 0; step < steps; ++step) {
+      if (!at.reaches(step, 0)) return;
+      words results[depth];
+      results[0] = words::of(before);
+      if (step != 0 || this_lane() != 0) results[0] = joined(results[0], own.before[step][0]);
+#pragma unroll
+      for (unsigned k = 1; k < depth; ++k) {
+        results[k] = results[0];
+        if (at.reaches(step, k) && !at.starts(step, k)) {
+          results[k] = joined(results[0], own.before[step][k]);
+        }
+      }
+      if (is_packed && at.has(step, 0) && at.has(step, depth - 1)) {
+        store_packed(at.item(step, 0), results);
+        continue;
+      }
+#pragma unroll
+      for (unsigned k = 0; k < depth; ++k) {
+        if (at.has(step, k)) put(out, at.item(step, k), results[k].value());
+      }
+    }
+  }
+
+  __device__ __forceinline__ void store_packed(
+      [[maybe_unused]] u64 first, [[maybe_unused]] const words (&results)[depth]) const {
+    if constexpr (is_packed) {
+      constexpr std::size_t bytes = depth * sizeof(element);
+      using unit = std::conditional_t<
+          bytes == 16, uint4,
+          std::conditional_t<bytes == 8, uint2,
+                             std::conditional_t<bytes == 4, unsigned, std::uint16_t>>>;
+      unit packed;
+#pragma unroll
+      for (unsigned k = 0; k < depth; ++k) {
+        const auto value = static_cast<element>(results[k].value());
+        memcpy(reinterpret_cast<char*>(&packed) + k * sizeof value,
+               static_cast<const void*>(&value), sizeof value);
+      }
+      *reinterpret_cast<unit*>(out + first) = packed;
+    }
   }
 
   /// Writes the item's result, and leaves in `value` the fold through it.

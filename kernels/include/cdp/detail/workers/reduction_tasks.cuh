@@ -5,9 +5,6 @@
 #include <cdp/detail/workers/child.cuh>
 #include <cdp/detail/workers/fold.cuh>
 
-#ifndef K_RP
-#define K_RP 1
-#endif
 namespace cdp::detail {
 
 template <class Map, class Op>
@@ -97,7 +94,7 @@ struct tiled_reduction {
 struct reduction_kind : usual_kind {
   /// Each item is a whole loop, so a drain balances them more finely than any others.
   __device__ static problem plan(const child_request& /*request*/, child_plan& plan) {
-    plan.most_items_per_block = K_RP * wide_threads;
+    plan.most_items_per_block = wide_threads;
     return {};
   }
 

@@ -1,8 +1,9 @@
 // A queued `scan` or `select`. Both are a *pass*, which has:
 //
 // - `total`, the type of what its items add up to; `start()`, `op` and `finish(total)`;
-// - `load(tile&, begin, count)`, for a whole warp, which returns the total of up to `tile_items`,
-//   and `store(tile, begin, count, before)`, which writes them;
+// - `lead()`, the places before its first item;
+// - `load(tile&, begin, length)`, for a whole warp, which returns the total of up to `tile_items`
+//   places, and `store(tile, begin, length, before)`, which writes them;
 // - `run_laid(runs, count)`, for the short calls of a whole warp, and `run_alone(count)`.
 #pragma once
 
@@ -10,6 +11,11 @@
 #include <cdp/detail/workers/look_back.cuh>
 
 namespace cdp::detail {
+
+template <class Pass>
+__device__ __forceinline__ u64 places_of(const Pass& pass, u64 count) {
+  return count == 0 ? 0 : count + pass.lead();
+}
 
 /// A body with 32 items for each warp that it needs: one for each tile, or with no board, one for
 /// all.
@@ -20,20 +26,20 @@ struct tiled_pass {
 
   Pass pass;
   u64 count;
-  u64* board;
+  u64* board;  // Its first word counts the tickets.
 
   [[nodiscard]] __device__ u64 traced_amount() const { return count; }
   [[nodiscard]] __device__ u64 tiles() const {
-    return (count + Pass::tile_items - 1) / Pass::tile_items;
+    return (places_of(pass, count) + Pass::tile_items - 1) / Pass::tile_items;
   }
 
   __device__ __forceinline__ void operator()(std::size_t /*item*/) const {
+    const u64 end = places_of(pass, count);
     body_words<total> before = body_words<total>::of(pass.start());
-    look_back<total> earlier(board, tiles());
-    u64 begin = earlier.tile() * Pass::tile_items;
+    look_back<total> earlier(board, board, tiles());
 #pragma unroll 1
-    while (begin < count) {
-      const auto length = static_cast<unsigned>(min_of(count - begin, Pass::tile_items));
+    for (u64 begin = earlier.tile() * Pass::tile_items; begin < end;) {
+      const auto length = static_cast<unsigned>(min_of(end - begin, Pass::tile_items));
       typename Pass::tile loaded;
       const total own = pass.load(loaded, begin, length);
       if (board != nullptr) {
@@ -42,20 +48,16 @@ struct tiled_pass {
       pass.store(loaded, begin, length, before.value());
       before = body_words<total>::of(pass.op(before.value(), own));
       begin += length;
-      if (board != nullptr && begin != count) return;
+      if (board != nullptr && begin != end) return;
     }
     if (this_lane() == 0) pass.finish(before.value());
   }
 };
 
-#ifndef K_SB
-#define K_SB 4
-#endif
-
 struct scan_kind : usual_kind {
-  /// A few tiles for each warp pay for the search for its first record.
+  /// As for a reduction.
   __device__ static problem plan(const child_request& /*request*/, child_plan& plan) {
-    plan.most_items_per_block = K_SB * wide_threads;
+    plan.most_items_per_block = wide_threads;
     return {};
   }
 

@@ -6,13 +6,6 @@
 
 namespace cdp::detail {
 
-#ifndef K_EK
-#define K_EK 16
-#endif
-#ifndef K_EV
-#define K_EV 8
-#endif
-
 struct add_counts {
   __device__ __forceinline__ u64 operator()(u64 a, u64 b) const { return a + b; }
 };
@@ -37,14 +30,15 @@ struct select_pass {
   };
 
   [[nodiscard]] __device__ static u64 start() { return 0; }
+  [[nodiscard]] __device__ static unsigned lead() { return 0; }
   __device__ __forceinline__ void finish(u64 count) const { put(count_out, 0, count); }
 
   __device__ __forceinline__ u64 load(tile& own, u64 begin, unsigned count) const {
-    constexpr unsigned batch = K_EK;
+    constexpr unsigned batch = 16;
     own.kept = 0;
 #pragma unroll 1
     for (unsigned slice = 0; slice * warp_lanes < count; slice += batch) {
-      const u64 first = as_one_value(begin + (slice * warp_lanes + this_lane()));
+      const u64 first = opaque(begin + (slice * warp_lanes + this_lane()));
       unsigned kept = 0;
       // With no test between them, the calls' loads are in flight together.
       if ((slice + batch) * warp_lanes <= count) {
@@ -65,11 +59,11 @@ struct select_pass {
 
   __device__ __forceinline__ void store(const tile& own, u64 begin, unsigned count,
                                         u64 before) const {
-    constexpr unsigned batch = values_in<value>(K_EV);
+    constexpr unsigned batch = values_in<value>(16);
     unsigned written = 0;
 #pragma unroll 1
     for (unsigned slice = 0; slice * warp_lanes < count; slice += batch) {
-      const u64 first = as_one_value(begin + (slice * warp_lanes + this_lane()));
+      const u64 first = opaque(begin + (slice * warp_lanes + this_lane()));
       const unsigned kept = own.kept >> slice;
       words values[batch] = {};
 #pragma unroll
@@ -81,7 +75,7 @@ struct select_pass {
       for (unsigned k = 0; k < batch; ++k) {
         const bool is_kept = (kept >> k & 1U) != 0;
         const lane_group writers{full_warp().ballot(is_kept)};
-        const u64 place = as_one_value(before + (written + writers.rank()));
+        const u64 place = opaque(before + (written + writers.rank()));
         if (is_kept) put(out, place, values[k].value());
         written += writers.size();
       }

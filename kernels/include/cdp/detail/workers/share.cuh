@@ -5,13 +5,10 @@
 #include <cdp/detail/queue/records.cuh>
 #include <cdp/detail/workers/body.cuh>
 
-#ifndef K_SH
-#define K_SH 8
-#endif
 namespace cdp::detail {
 
 /// A loop is shared if it has at most this many items for each lane that arrived.
-constexpr unsigned shared_items_per_lane = K_SH;
+constexpr unsigned shared_items_per_lane = 8;
 
 template <class Body>
 __device__ __forceinline__ body_words<Body> shuffle_body(lane_group group, body_words<Body> body,

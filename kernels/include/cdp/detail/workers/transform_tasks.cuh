@@ -7,13 +7,6 @@
 
 namespace cdp::detail {
 
-#ifndef K_TW
-#define K_TW 8
-#endif
-#ifndef K_TT
-#define K_TT 8
-#endif
-
 template <class Map, class Out>
 struct transformation {
   using traced_as = Map;
@@ -44,7 +37,7 @@ struct transformation {
   /// With a test for each item, ptxas keeps only a few loads in flight.
   template <unsigned Batch, unsigned Stride, bool Tests>
   __device__ __forceinline__ void run_items(u64 start, u64 end) const {
-    const u64 first = as_one_value(start);
+    const u64 first = opaque(start);
     body_words<value> values[Batch] = {};
 #pragma unroll
     for (std::size_t k = 0; k < Batch; ++k) {
@@ -60,7 +53,7 @@ struct transformation {
 
   /// For a whole warp: runs `count` items of each lane's call.
   __device__ __forceinline__ void run_laid(unsigned count) const {
-    constexpr unsigned batch = values_in<value>(sizeof(transformation) <= 64 ? K_TW : 2);
+    constexpr unsigned batch = values_in<value>(sizeof(transformation) <= 64 ? 8 : 2);
 #pragma unroll 1
     for (laid_loops calls(count, lead_of(out)); calls.has_more();) {
       laid_item items[batch];
@@ -84,7 +77,7 @@ struct transformation {
 template <class Work>
 struct tiled_transform {
   using traced_as = Work;
-  static constexpr unsigned batch = values_in<typename Work::value>(K_TT);
+  static constexpr unsigned batch = values_in<typename Work::value>(8);
 
   Work work;
   u64 count;
@@ -102,13 +95,10 @@ struct tiled_transform {
   }
 };
 
-#ifndef K_TB
-#define K_TB 4
-#endif
-
 struct transform_kind : usual_kind {
+  /// A few tiles for each warp pay for the search for its first record.
   __device__ static problem plan(const child_request& /*request*/, child_plan& plan) {
-    plan.most_items_per_block = K_TB * wide_threads;
+    plan.most_items_per_block = 4 * wide_threads;
     return {};
   }
 

@@ -96,7 +96,8 @@ inline void compiler_barrier() { asm volatile("" ::: "memory"); }
 template <class T>
 void keep_in_register(T*& /*address*/) {}
 
-inline u64 as_one_value(u64 item) { return item; }
+inline u64 opaque(u64 item) { return item; }
+inline unsigned opaque(unsigned lane) { return lane; }
 inline const void* of_unknown_origin(const void* pointer) { return pointer; }
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
