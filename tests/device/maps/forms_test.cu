@@ -255,6 +255,7 @@ TEST_CASE_METHOD(gpu_required, "a trace has each call's engine and items") {
 TEST_CASE_METHOD(with_gpu, "a scan that is queued behind a fault ends") {
   const std::size_t count = sized(1000000, 100000, 30000);
   const device_array<unsigned> out(count);
+  gpu.scan(count, term(), add(), 0, out.data());  // Loading its kernel may wait for the GPU.
   for (int turn = 0; turn < 2; ++turn) {
     gpu.run([] __device__(cdp::context ctx) {
       spin(is_simulated ? 1000 : 50000000);
