@@ -42,7 +42,7 @@ __device__ inline void solve(cdp::team team, const system& in) {
       return terms;
     });
     const double beta = next.rz / now.rz;
-    team.transform(n, [=](std::size_t i) { return scale[i] * r[i] + beta * p[i]; }, p);
+    team.for_each(n, [=](std::size_t i) { p[i] = scale[i] * r[i] + beta * p[i]; });
     now = next;
   }
   in.squared_residuals[done] = now.rr;
