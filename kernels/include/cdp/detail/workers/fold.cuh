@@ -86,8 +86,8 @@ __device__ __forceinline__ void fold_laid(body_words<T>& result, const Map& map,
   for (laid_loops calls(lanes_for(count)); calls.has_more();) {
     const unsigned base = calls.base();
     const laid_item item = calls.next();
-    const Map own_map = lent(map, item.owner());
-    const Op own_op = lent(op, item.owner());
+    const Map own_map = lent(map, item.owner()).value();
+    const Op own_op = lent(op, item.owner()).value();
     const unsigned end = full_warp().from_lane(count, item.owner());
     const unsigned stride = lanes_for(end);
     const auto exists = [&](unsigned k) { return k == 0 || item.number() + k * stride < end; };
@@ -96,7 +96,8 @@ __device__ __forceinline__ void fold_laid(body_words<T>& result, const Map& map,
       body_words<T> values[batch] = {};
 #pragma unroll
       for (unsigned k = 0; k < batch; ++k) {
-        if (exists(k)) values[k] = body_words<T>::of(own_map(item.number() + k * stride));
+        if (exists(k))
+          values[k] = body_words<T>::of(own_map(std::size_t{item.number() + k * stride}));
       }
       total = values[0];
 #pragma unroll

@@ -7,12 +7,9 @@ namespace cdp::detail {
 
 /// For a whole warp: the `value` of lane `owner`.
 template <class T>
-__device__ __forceinline__ T lent(const T& value, [[maybe_unused]] unsigned owner) {
-  if constexpr (std::is_empty_v<T>) {
-    return value;
-  } else {
-    return shuffle_body(full_warp(), body_words<T>::of(value), owner).value();
-  }
+__device__ __forceinline__ body_words<T> lent(const T& value, unsigned owner) {
+  const body_words<T> own = body_words<T>::of(value);
+  return std::is_empty_v<T> ? own : shuffle_body(full_warp(), own, owner);
 }
 
 /// For a whole warp: each lane's `value` becomes the fold, in order, of those of the `depth` lanes
@@ -113,5 +110,32 @@ class laid_loops {
   unsigned base_;
   unsigned begun_ = 0;
 };
+
+/// For a whole warp: calls the `function` of each item's owner, for the items that are `wanted`.
+///
+/// Where ptxas cannot tell that the warp is whole, it branches at each shuffle, and would wait for
+/// a load before it goes on. So all the shuffles come first.
+template <class T, unsigned Batch, class Function, class Wanted>
+__device__ __forceinline__ void map_laid(body_words<T> (&values)[Batch], const Function& function,
+                                         const laid_item (&items)[Batch], const Wanted& wanted) {
+  body_words<Function> functions[Batch];
+#pragma unroll
+  for (unsigned k = 0; k < Batch; ++k) functions[k] = lent(function, items[k].owner());
+#pragma unroll
+  for (unsigned k = 0; k < Batch; ++k) {
+    values[k] = body_words<T>{};
+    if (wanted(k))
+      values[k] = body_words<T>::of(functions[k].value()(std::size_t{items[k].number()}));
+  }
+}
+
+/// The same for the next slices of `calls`, whose `items` it fills in.
+template <class T, unsigned Batch, class Function>
+__device__ __forceinline__ void map_next(body_words<T> (&values)[Batch], const Function& function,
+                                         laid_item (&items)[Batch], laid_loops& calls) {
+#pragma unroll
+  for (laid_item& item : items) item = calls.next();
+  map_laid(values, function, items, [&](unsigned k) { return items[k].exists(); });
+}
 
 }  // namespace cdp::detail

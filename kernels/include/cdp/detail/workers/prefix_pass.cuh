@@ -61,13 +61,8 @@ struct prefix_pass {
     for (laid_loops calls(count, lead_of(out)); calls.has_more();) {
       const unsigned base = calls.base();
       laid_item items[batch];
-      words values[batch] = {};
-#pragma unroll
-      for (unsigned k = 0; k < batch; ++k) {
-        items[k] = calls.next();
-        const Map own = lent(map, items[k].owner());
-        if (items[k].exists()) values[k] = words::of(own(items[k].number()));
-      }
+      words values[batch];
+      map_next(values, map, items, calls);
 #pragma unroll
       for (unsigned k = 0; k < batch; ++k) {
         scan_slice(items[k], values[k], carried);
@@ -216,14 +211,14 @@ struct prefix_pass {
 
   /// Writes the item's result, and leaves in `value` the fold through it.
   __device__ __forceinline__ void scan_slice(laid_item item, words& value, words& carried) const {
-    const Op own_op = lent(op, item.owner());
+    const Op own_op = lent(op, item.owner()).value();
     const words first = shuffle_body(full_warp(), words::of(init), item.owner());
     const words seed = item.number() == 0 ? first : carried;
     const bool leads = item.exists() && item.depth() == 0;
     if (leads) value = words::of(own_op(seed.value(), value.value()));
     scan_runs(value, own_op, item.depth());
     carried = shuffle_body(full_warp(), value, (this_lane() - 1) % warp_lanes);
-    const Out own_out = lent(out, item.owner());
+    const Out own_out = lent(out, item.owner()).value();
     if (item.exists()) put(own_out, item.number(), (leads ? seed : carried).value());
   }
 };

@@ -10,6 +10,14 @@ struct add_counts {
   __device__ __forceinline__ u64 operator()(u64 a, u64 b) const { return a + b; }
 };
 
+template <class Keep>
+struct as_test {
+  Keep keep;
+  __device__ __forceinline__ bool operator()(std::size_t item) const {
+    return static_cast<bool>(keep(item));
+  }
+};
+
 template <class Keep, class Map, class Out, class Count>
 struct select_pass {
   using traced_as = Keep;
@@ -90,27 +98,19 @@ struct select_pass {
     for (laid_loops calls(count); calls.has_more();) {
       const unsigned base = calls.base();
       laid_item items[batch];
-      bool kept[batch];
-      words values[batch] = {};
-#pragma unroll
-      for (unsigned k = 0; k < batch; ++k) {
-        items[k] = calls.next();
-        const Keep own = lent(keep, items[k].owner());
-        kept[k] = items[k].exists() && own(items[k].number());
-      }
-#pragma unroll
-      for (unsigned k = 0; k < batch; ++k) {
-        const Map own = lent(map, items[k].owner());
-        if (kept[k]) values[k] = words::of(own(items[k].number()));
-      }
+      body_words<bool> tests[batch];
+      words values[batch];
+      map_next(tests, as_test<Keep>{keep}, items, calls);
+      const auto is_kept = [&](unsigned k) { return tests[k].word[0] != 0; };
+      map_laid(values, map, items, is_kept);
 #pragma unroll
       for (unsigned k = 0; k < batch; ++k) {
         const unsigned call_and_above = ~0U << (this_lane() - items[k].depth());
         const unsigned through =
-            count_through(full_warp().ballot(kept[k]) & call_and_above, this_lane()) +
+            count_through(full_warp().ballot(is_kept(k)) & call_and_above, this_lane()) +
             (items[k].is_carried() ? carried : 0);
-        const Out own = lent(out, items[k].owner());
-        if (kept[k]) put(own, through - 1, values[k].value());
+        const Out own = lent(out, items[k].owner()).value();
+        if (is_kept(k)) put(own, through - 1, values[k].value());
         carried = full_warp().from_last(through);
         calls.take_last(base + k * warp_lanes, body_words<unsigned>::of(through), result);
       }

@@ -57,16 +57,11 @@ struct transformation {
 #pragma unroll 1
     for (laid_loops calls(count, lead_of(out)); calls.has_more();) {
       laid_item items[batch];
-      body_words<value> values[batch] = {};
+      body_words<value> values[batch];
+      map_next(values, map, items, calls);
 #pragma unroll
       for (unsigned k = 0; k < batch; ++k) {
-        items[k] = calls.next();
-        const Map own = lent(map, items[k].owner());
-        if (items[k].exists()) values[k] = body_words<value>::of(own(items[k].number()));
-      }
-#pragma unroll
-      for (unsigned k = 0; k < batch; ++k) {
-        const Out own = lent(out, items[k].owner());
+        const Out own = lent(out, items[k].owner()).value();
         if (items[k].exists()) put(own, items[k].number(), values[k].value());
       }
     }
