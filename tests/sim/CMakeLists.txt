@@ -130,7 +130,7 @@ list(TRANSFORM rest PREPEND ../device/)
 set(watched -O1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0)
 if(CDP_PLANTED)
   # For plant_bugs.py, which builds it again for each bug.
-  _cdp_add_simulated_tests(planted "" "${watched}" ../device/programs/team_test.cu ../device/trees/shapes_test.cu ../device/waves/direct_test.cu ../device/waves/property_test.cu ../device/waves/root_fork_test.cu)
+  _cdp_add_simulated_tests(planted "" "${watched}" ../device/maps/look_back_test.cu ../device/programs/team_test.cu ../device/trees/shapes_test.cu ../device/waves/direct_test.cu ../device/waves/property_test.cu ../device/waves/root_fork_test.cu)
   return()
 elseif(CDP_COVERAGE)
   set(watched -O0 --coverage)

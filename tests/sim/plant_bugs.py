@@ -26,6 +26,24 @@ class Bug(NamedTuple):
 
 BUGS = [
     Bug(
+        "a scan's board is used before it is clear",
+        DETAIL + "workers/look_back.cuh",
+        "warp.ballot(seen >= is_clear) == 0",
+        "false",
+    ),
+    Bug(
+        "a scan reuses a row that is still being read",
+        DETAIL + "workers/look_back.cuh",
+        "!full_warp().all(reads_ >= reads_due())",
+        "false",
+    ),
+    Bug(
+        "a scan takes an entry of an earlier round",
+        DETAIL + "workers/look_back.cuh",
+        "seen.post() != round + 1",
+        "seen.post() == 0",
+    ),
+    Bug(
         "a tree's gift is not fenced",
         DETAIL + "tree/sharing.cuh",
         "      fence_release();\n",
@@ -232,7 +250,7 @@ def require(done: subprocess.CompletedProcess[str]) -> None:
 
 
 def first_failure() -> str | None:
-    """Builds the random programs and the tests of direct calls, teams and trees, and says how they fail."""
+    """Builds the random programs and the tests of direct calls, teams, trees and the look-back, and says how they fail."""
     require(
         run(
             "cmake",

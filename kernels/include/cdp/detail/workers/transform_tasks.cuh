@@ -53,7 +53,7 @@ struct transformation {
 
   /// For a whole warp: runs `count` items of each lane's call.
   __device__ __forceinline__ void run_laid(unsigned count) const {
-    constexpr unsigned batch = values_in<value>(sizeof(transformation) <= 64 ? 8 : 2);
+    constexpr unsigned batch = values_in<value>(sizeof(transformation) <= 64 ? 6 : 2);
 #pragma unroll 1
     for (laid_loops calls(count, lead_of(out)); calls.has_more();) {
       laid_item items[batch];
