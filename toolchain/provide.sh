@@ -74,7 +74,7 @@ find_cuobjdump() {
     echo "cdpkit: going on without cuobjdump; the tests will not look for kernels inside programs"
 }
 
-# For the benchmark alone. Adds to `options`, unless the toolkit has it.
+# For the benchmark alone. Sets CDP_CUSPARSE_ROOT, unless the toolkit has it.
 find_cusparse() {
   local version toolkit header
   toolkit=$(dirname "$(dirname "$(readlink -f "$CUDACXX")")")
@@ -84,7 +84,7 @@ find_cusparse() {
   version=$(nvcc_version "$CUDACXX")
   if (provide "cusparse-$version" cuSPARSE "cuda-version=$version" libcusparse-dev); then
     header=$(find "$deps/cusparse-$version/targets" -name cusparse.h)
-    options+=("-DCDP_CUSPARSE_ROOT=${header%/include/cusparse.h}")
+    export CDP_CUSPARSE_ROOT=${header%/include/cusparse.h}
   else
     echo "cdpkit: going on without cuSPARSE; the benchmark will leave out its variants"
   fi

@@ -35,7 +35,7 @@ struct scale_data {
   thrust::device_vector<float> in = tabulated<float>(rows.view.items, random_value<float, 4096>());
   thrust::device_vector<float> factor = tabulated<float>(rows.view.rows, random_value<float, 99>());
   thrust::device_vector<float> out = in;
-  thrust::device_vector<float> expected = {};
+  thrust::device_vector<float> expected = in;
 };
 
 prepared_case prepare_scale(const row_shape& shape, cudaStream_t stream) {
@@ -77,7 +77,7 @@ struct product_data {
   thrust::device_vector<float> x = tabulated<float>(columns, random_value<float, 3>());
   thrust::device_vector<float> y = thrust::device_vector<float>(rows.view.rows);
   thrust::device_vector<float> expected = y;
-  thrust::device_vector<unsigned> column = {};
+  thrust::device_vector<unsigned> column = thrust::device_vector<unsigned>(rows.view.items);
 };
 
 prepared_case prepare_product(const row_shape& shape, cudaStream_t stream) {

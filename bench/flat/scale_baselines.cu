@@ -15,7 +15,7 @@ __global__ void __launch_bounds__(tile_threads)
   float values[Depth];
 #pragma unroll
   for (unsigned k = 0; k < Depth; ++k) {
-    if (own + k * 32 < length) values[k] = __ldg(job.in + begin + own + k * 32);
+    if (own + k * 32 < length) values[k] = __ldg(&job.in[begin + own + k * 32]);
   }
   unsigned row = __ldg(first_row + blockIdx.x);
   const unsigned last = __ldg(first_row + blockIdx.x + 1);
@@ -56,7 +56,7 @@ __global__ void __launch_bounds__(lanes_threads) scale_by_lanes(scaled_rows job)
     float values[Depth];
 #pragma unroll
     for (unsigned k = 0; k < Depth; ++k) {
-      if (j + k * Lanes < end) values[k] = __ldg(job.in + j + k * Lanes);
+      if (j + k * Lanes < end) values[k] = __ldg(&job.in[j + k * Lanes]);
     }
 #pragma unroll
     for (unsigned k = 0; k < Depth; ++k) {

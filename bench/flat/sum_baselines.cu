@@ -35,15 +35,10 @@ __device__ T sum_lanes(T sum) {
   return sum;
 }
 
-/// `Depth` is odd, so that threads read their neighbouring items from different banks.
 template <unsigned Depth, class T, class Terms>
-__global__ void __launch_bounds__(tile_threads)
-    sum_tiles(ragged_rows shape, Terms terms, const unsigned* first_row, T* sums) {
-  constexpr unsigned tile_items = Depth * tile_threads;
-  const unsigned begin = blockIdx.x * tile_items;
-  const unsigned length = min(shape.items - begin, tile_items);
-  T values[Depth];
-  if (length == tile_items) {
+__device__ __forceinline__ void load_tile(T (&values)[Depth], const Terms& terms, unsigned begin,
+                                          unsigned length) {
+  if (length == Depth * tile_threads) {
 #pragma unroll
     for (unsigned k = 0; k < Depth; ++k) values[k] = terms(begin + k * tile_threads + threadIdx.x);
   } else {
@@ -53,6 +48,17 @@ __global__ void __launch_bounds__(tile_threads)
       values[k] = at < length ? terms(begin + at) : 0;
     }
   }
+}
+
+/// `Depth` is odd, so that threads read their neighbouring items from different banks.
+template <unsigned Depth, class T, class Terms>
+__global__ void __launch_bounds__(tile_threads)
+    sum_tiles(ragged_rows shape, Terms terms, const unsigned* first_row, T* sums) {
+  constexpr unsigned tile_items = Depth * tile_threads;
+  const unsigned begin = blockIdx.x * tile_items;
+  const unsigned length = min(shape.items - begin, tile_items);
+  T values[Depth];
+  load_tile(values, terms, begin, length);
   const unsigned first = __ldg(first_row + blockIdx.x);
   const unsigned last = __ldg(first_row + blockIdx.x + 1);
   __shared__ T staged[tile_items];

@@ -281,8 +281,9 @@ TEST_CASE_METHOD(with_children, "a bad output is a fault that names the call") {
               count_t local = 0;
               if (which == 0) here(ctx).transform(3, term(), nowhere);
               if (which == 1) here(ctx).transform(count_t{1} << 46, term(), out);
-              if (which == 2 || which == 3)
+              if (which == 2 || which == 3) {
                 here(ctx).scan(3, term(), add(), 0, out, which == 2 ? nowhere : &local);
+              }
               if (which == 4) here(ctx).select(3, is_odd(), term(), out, nowhere);
               if (which == 5) here(ctx).select(256, is_odd(), term(), out, small);
             });

@@ -16,7 +16,14 @@ struct exchange_totals {
     small_board earlier(board, board, tiles);
     const count_t tile = earlier.tile();
     if (tile % 17 == 5) __nanosleep(20000);
-    const value found = earlier.exchange(value(0, init_item), value(0, tile), compose());
+    // It is first called once the tile has posted, and before it has read all.
+    bool dawdles = tile % 45 == 4;
+    const auto op = [&](const value& a, const value& b) {
+      if (dawdles) spin(is_simulated ? 5000000 : 200000);
+      dawdles = false;
+      return compose()(a, b);
+    };
+    const value found = earlier.exchange(value(0, init_item), value(0, tile), op);
     if (threadIdx.x == tile % 32) before[tile] = found;
   }
 };

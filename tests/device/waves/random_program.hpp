@@ -145,8 +145,9 @@ class model {
     if (choice < 4) {
       return {{below(3) == 0 ? kind::second_body : kind::first_body}, 50 * below(3), calls_made};
     }
-    if (choice < 8)
+    if (choice < 8) {
       return {{static_cast<kind>(below(kinds)), kind::plain_kernel}, 30, 2 + below(3)};
+    }
     mood wild{{}, 40, calls_made * 2};
     for (unsigned what = 0; what < kinds; ++what) wild.kinds.push_back(static_cast<kind>(what));
     return wild;
@@ -192,8 +193,12 @@ class model {
       made.source = from.first + below(from.count - made.count + 1);
     }
     made.first = add_cells(what == kind::reduce ? 1 : made.count);
-    if (!may_run_at_once(made)) return made;
+    if (may_run_at_once(made)) write_at_once(made, caller);
+    return made;
+  }
 
+  void write_at_once(const call& made, unsigned caller) {
+    const kind what = made.what;
     if (what == kind::reduce) cells[made.first] = cells[caller];
     for (unsigned i = 0; i < made.count; ++i) {
       if (what == kind::copy) cells[made.first + i] = cells[made.source + i];
@@ -209,7 +214,6 @@ class model {
         write_cell(made.first + i);
       }
     }
-    return made;
   }
 
   /// Gives the wave's calls to random `callers`. With nothing waiting, one keeps the run going.

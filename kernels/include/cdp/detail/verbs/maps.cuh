@@ -46,7 +46,7 @@ __device__ __forceinline__ problem check_output([[maybe_unused]] const Out& out,
   if constexpr (std::is_pointer_v<Out>) {
     if (count != 0) return check_pointer(out, destination_operand, pointer_use::written);
   }
-  return problem();
+  return {};
 }
 
 /// False after a fault.

@@ -96,8 +96,9 @@ __device__ __forceinline__ void fold_laid(body_words<T>& result, const Map& map,
       body_words<T> values[batch] = {};
 #pragma unroll
       for (unsigned k = 0; k < batch; ++k) {
-        if (exists(k))
+        if (exists(k)) {
           values[k] = body_words<T>::of(own_map(std::size_t{item.number() + k * stride}));
+        }
       }
       total = values[0];
 #pragma unroll

@@ -124,8 +124,9 @@ __device__ __forceinline__ void map_laid(body_words<T> (&values)[Batch], const F
 #pragma unroll
   for (unsigned k = 0; k < Batch; ++k) {
     values[k] = body_words<T>{};
-    if (wanted(k))
+    if (wanted(k)) {
       values[k] = body_words<T>::of(functions[k].value()(std::size_t{items[k].number()}));
+    }
   }
 }
 

@@ -101,7 +101,7 @@ struct prefix_pass {
     unsigned skipped;  // Of this lane's first places.
 
     __device__ __forceinline__ part(const prefix_pass& pass, u64 begin, unsigned places)
-        : first(opaque(begin + this_lane() * depth - pass.lead())),
+        : first(opaque(begin + u64{this_lane()} * depth - pass.lead())),
           length(Whole ? tile_items : places),
           left(static_cast<int>(places - this_lane() * depth)),
           skipped(!Whole && begin == 0 && this_lane() == 0 ? pass.lead() : 0) {}
@@ -129,7 +129,7 @@ struct prefix_pass {
   }
 
   template <class Part>
-  __device__ __forceinline__ T load_steps(tile& own, const Part& at) const {
+  __device__ __forceinline__ void map_steps(tile& own, const Part& at) const {
 #pragma unroll
     for (unsigned step = 0; step < steps; ++step) {
 #pragma unroll
@@ -138,6 +138,11 @@ struct prefix_pass {
         if (at.has(step, k)) own.before[step][k] = words::of(map(at.item(step, k)));
       }
     }
+  }
+
+  template <class Part>
+  __device__ __forceinline__ T load_steps(tile& own, const Part& at) const {
+    map_steps(own, at);
     const unsigned lane = this_lane();
     words sum{};
 #pragma unroll
@@ -156,8 +161,9 @@ struct prefix_pass {
           min_of((at.length - 1 - step * step_items) / depth, warp_lanes - 1);
       const words last = shuffle_body(full_warp(), through, last_lane);
       values[0] = shuffle_body(full_warp(), through, (lane - 1) % warp_lanes);
-      if (step != 0 && at.reaches(step, 0))
+      if (step != 0 && at.reaches(step, 0)) {
         values[0] = opaque(lane) == 0 ? sum : joined(sum, values[0]);
+      }
       sum = step == 0 ? last : joined(sum, last);
     }
     return sum.value();
