@@ -35,8 +35,9 @@ TEST_CASE("cdp-bfs gives the known answers for real graphs on the GPU") {
 TEST_CASE("cdp-bfs --pull gives the same levels") {
   for (const char* input : {"--grid 1", "--grid 300", "--rmat 20", "--rmat 12"}) {
     CAPTURE(input);
-    CHECK(verified_result_of(std::string("cdp-bfs --pull ") + input).at("level_sum") ==
-          reference_result_of(std::string("cdp-bfs ") + input).at("level_sum"));
+    const json pulled = verified_result_of(std::string("cdp-bfs --pull ") + input);
+    const json expected = reference_result_of(std::string("cdp-bfs ") + input);
+    CHECK(pulled.at("level_sum") == expected.at("level_sum"));
   }
   CHECK(verified_result_of("cdp-bfs --pull --rmat 12 --strict").at("reached") > 1);
   check_real_graphs(

@@ -103,15 +103,12 @@ __global__ void bad_trees(cdp::context ctx, int* number, not_trivial* other) {
 }
 
 __global__ void bad_maps(cdp::context ctx, int* to, const int* from, not_trivial* other) {
-  const auto first = [](auto a, auto /*b*/) { return a; };
   const auto one = [](std::size_t) { return 1; };
   ctx.transform(1, large<257>{}, other);
   ctx.transform(1, one, from);
   ctx.scan(1, one, one, 0, to, from);
   ctx.select(1, large<1>{}, one, to, 1);
   ctx.transform(from, from, to, one);
-  ctx.scan(1, one, first, to);
-  ctx.select(1, one, to);
 }
 
 // These assert at once, so they are in a template; see `iterate`.
@@ -120,6 +117,8 @@ __device__ void bad_results(Context ctx) {
   (void)ctx.allocate(1);
   (void)ctx.scratch(1);
   (void)ctx.input();
+  ctx.scan(1, large<1>{}, large<1>{}, 0);
+  ctx.select(1, large<1>{}, 0);
 }
 
 __global__ void bad_copies(cdp::context ctx, int* to, const int* from) {
