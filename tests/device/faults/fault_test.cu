@@ -9,6 +9,7 @@ namespace {
 
 __global__ void child(int /*number*/, const unsigned* /*pointer*/) {}
 __global__ void __launch_bounds__(128) small_child() {}
+__global__ void crashing_root() { __trap(); }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
 __global__ void __cluster_dims__(2, 1, 1) in_pairs() {}
@@ -192,11 +193,8 @@ TEST_CASE_METHOD(with_gpu, "a fault outlives a sticky error") {
       ctx.fail(5);
       __trap();
     };
-    // On a busy host, the root can crash before `run` has returned.
-    const cdp::error fault = error_of([&] {
-      gpu.run(root);
-      gpu.wait();
-    });
+    gpu.run(root);
+    const cdp::error fault = cdp::testing::require_fault(gpu);
     CHECK(fault.user_code() == 5);
     CHECK(fault.sticky());
     CHECK_THAT(fault.what(), ContainsSubstring("the process must restart"));
@@ -222,6 +220,25 @@ TEST_CASE_METHOD(with_gpu, "a crash in a fork is a sticky error that names the r
                                                std::to_string(here.line)) &&
                                  ContainsSubstring("the process must restart"));
     CHECK(error_of([&] { gpu.run(root); }).sticky());
+  });
+}
+
+TEST_CASE_METHOD(with_gpu, "a root that crashes before its run has returned is left for wait") {
+  cdp::testing::in_own_process([&] {
+    // The steps of `run`, on a host that is held up after the root's launch.
+    namespace detail = cdp::detail;
+    detail::run_channel& channel = *channel_of(gpu);
+    const auto here = cdp::source_location::current();
+    REQUIRE(detail::begin_run(channel, gpu.stream(), here) == cudaSuccess);
+    REQUIRE(detail::launch_from_host(crashing_root, {1, 1}, gpu.stream()) == cudaSuccess);
+    REQUIRE(cudaStreamSynchronize(gpu.stream()) != cudaSuccess);
+    detail::end_run(channel, gpu.stream(), detail::launch_crew(channel, gpu.stream()),
+                    detail::verb::run, here);
+
+    const cdp::error fault = cdp::testing::require_fault(gpu);
+    CHECK(fault.sticky());
+    CHECK_THAT(fault.what(), ContainsSubstring("newest first: run at fault_test.cu:" +
+                                               std::to_string(here.line)));
   });
 }
 

@@ -41,6 +41,12 @@ CDP_DETAIL_COLD inline void check_driver_can_capture(int driver, source_location
                          ", which was current when it was made. Make an executor for each GPU.");
 }
 
+/// For a step that follows the root's launch. The root may have crashed already, and that is left
+/// for the wait, as it would be a moment later.
+inline cudaError_t unless_crashed(cudaError_t status) {
+  return is_sticky(status) ? cudaSuccess : status;
+}
+
 using host_mailbox = basic_mailbox<std::atomic<unsigned>>;
 static_assert(sizeof(std::atomic<unsigned>) == sizeof(unsigned) &&
               std::atomic<unsigned>::is_always_lock_free);
@@ -152,7 +158,7 @@ class run_channel {
   void end_run(cudaStream_t stream, cudaError_t status, verb called, source_location where) {
     const cudaError_t recorded = cudaEventRecordWithFlags(
         run_ended_.get(), stream, is_capturing_ ? cudaEventRecordExternal : cudaEventRecordDefault);
-    if (status == cudaSuccess) status = recorded;
+    if (status == cudaSuccess) status = unless_crashed(recorded);
     if (status == cudaSuccess) {
       launch_log::of_process().note(name_of(called), where);
       if (is_synchronous_) wait_for_culprit(called, where);

@@ -136,7 +136,7 @@ CDP_DETAIL_DEFINED cudaError_t begin_trace(run_channel& channel, cudaStream_t st
 CDP_DETAIL_DEFINED cudaError_t launch_crew(run_channel& channel, cudaStream_t stream) {
   prepare_crew(channel, kernel_address(&run_crew<>), sizeof(scheduler_pass));
   const shape crew{crew_blocks(channel.layout()), crew_threads, sizeof(scheduler_pass)};
-  return launch_from_host(run_crew<>, crew, stream, channel.state());
+  return unless_crashed(launch_from_host(run_crew<>, crew, stream, channel.state()));
 }
 
 CDP_DETAIL_DEFINED void end_run(run_channel& channel, cudaStream_t stream, cudaError_t status,
