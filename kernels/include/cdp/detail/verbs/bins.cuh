@@ -66,11 +66,7 @@ struct binned_reduction {
   template <bool Joins>
   __device__ __forceinline__ void enqueue(const task_site& site, bins_step next, u64 warps) {
     step = next;
-    auto type = body_queue_type<binned_reduction>(from, Joins);
-    type.kind = task_kind::reduction;
-    if (!call_directly(site, type, warps * warp_lanes, *this)) {
-      enqueue_mixed(site, type, warps * warp_lanes, *this);
-    }
+    enqueue_tiles<Joins>(site, task_kind::reduction, warps * warp_lanes, *this, from);
   }
 
   __device__ __forceinline__ void operator()(context ctx, std::size_t item) const {

@@ -1,8 +1,9 @@
-// What `transform`, `scan` and `select` check, and how each queues its tiles.
+// What `transform`, `scan` and `select` check.
 #pragma once
 
 #include <cdp/detail/verbs/checks.cuh>
 #include <cdp/detail/verbs/loops.cuh>
+#include <cdp/detail/verbs/tiles.cuh>
 #include <cdp/detail/workers/values.cuh>
 
 namespace cdp::detail {
@@ -10,7 +11,7 @@ namespace cdp::detail {
 /// A whole warp runs its calls of up to so many items.
 constexpr unsigned most_laid_items = 1024;
 
-/// `Parts` are the call's functions and its output, and `T` is the type of its values.
+/// `Parts` are the call's other functions, and `T` is the type of its values.
 template <class T, class Map, class Out, class... Parts>
 __device__ constexpr bool is_valid_map() {
 #if defined(__CUDA_ARCH__)
@@ -47,24 +48,6 @@ __device__ __forceinline__ problem check_output([[maybe_unused]] const Out& out,
     if (count != 0) return check_pointer(out, destination_operand, pointer_use::written);
   }
   return {};
-}
-
-/// False after a fault.
-template <class... Parts>
-__device__ __forceinline__ bool may_start(const task_site& site, const origin& from, u64 count,
-                                          const Parts&... parts) {
-  problem found;
-  ((found = found.what == cause::none ? check_captures(site, parts) : found), ...);
-  if (count >= max_items) found = {cause::too_many_items, count};
-  return !raise_any(site, from, found);
-}
-
-template <class Body>
-__device__ __forceinline__ void enqueue_tiles(const task_site& site, task_kind kind, u64 items,
-                                              const Body& body, const origin& from) {
-  auto type = body_queue_type<Body>(from, false);
-  type.kind = kind;
-  if (!call_directly(site, type, items, body)) enqueue_mixed(site, type, items, body);
 }
 
 }  // namespace cdp::detail

@@ -2,10 +2,7 @@
 // folds a very short one. Any other is queued in tiles.
 #pragma once
 
-#include <cdp/detail/queue/direct.cuh>
-#include <cdp/detail/verbs/checks.cuh>
-#include <cdp/detail/verbs/strict.cuh>
-#include <cdp/detail/workers/body_tasks.cuh>
+#include <cdp/detail/verbs/tiles.cuh>
 #include <cdp/detail/workers/reduction_tasks.cuh>
 
 namespace cdp::detail {
@@ -72,10 +69,7 @@ template <class T, class Map, class Op>
 __device__ __forceinline__ void enqueue_reduction(const task_site& site, u64 count,
                                                   const reduction<Map, Op>& work, const T& init,
                                                   T* out, const origin& from) {
-  problem found = check_captures(site, work.map);
-  if (found.what == cause::none) found = check_captures(site, work.op);
-  if (count >= max_items) found = {cause::too_many_items, count};
-  if (raise_any(site, from, found)) return;
+  if (!may_start(site, from, count, work.map, work.op)) return;
   using tiled = tiled_reduction<T, Map, Op>;
   tiled body{work, init, out, count, 0, 0, false, nullptr};
   auto type = body_queue_type<tiled>(from, false);

@@ -83,6 +83,21 @@ struct usual_kind {
   __device__ static end_signal signal_of(const closed_queue& /*queue*/) { return end_signal::own; }
 };
 
+/// Of a verb whose calls are queued in tiles of a warp each.
+template <traced_kind Traced, unsigned MostTilesPerWarp>
+struct tiled_kind : usual_kind {
+  __device__ static problem plan(const child_request& /*request*/, child_plan& plan) {
+    plan.most_items_per_block = MostTilesPerWarp * wide_threads;
+    return {};
+  }
+
+  /// The drain adds up the items.
+  __device__ static void describe(const child_request& request, trace_record& child) {
+    child.kind = Traced;
+    child.calls = request.queue.counter.records();
+  }
+};
+
 /// What the `status` of a launch means, if its plan has left out the kernel's `__shared__`
 /// variables, since asking for those would delay every launch.
 template <class = void>

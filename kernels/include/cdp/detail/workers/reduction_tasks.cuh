@@ -91,18 +91,7 @@ struct tiled_reduction {
   }
 };
 
-struct reduction_kind : usual_kind {
-  /// Each item is a whole loop, so a drain balances them more finely than any others.
-  __device__ static problem plan(const child_request& /*request*/, child_plan& plan) {
-    plan.most_items_per_block = wide_threads;
-    return {};
-  }
-
-  /// The drain adds up the items.
-  __device__ static void describe(const child_request& request, trace_record& child) {
-    child.kind = traced_kind::reduction;
-    child.calls = request.queue.counter.records();
-  }
-};
+/// Each item is a whole loop, so a drain balances them more finely than any others.
+using reduction_kind = tiled_kind<traced_kind::reduction, 1>;
 
 }  // namespace cdp::detail

@@ -54,18 +54,7 @@ struct tiled_pass {
   }
 };
 
-struct scan_kind : usual_kind {
-  /// As for a reduction.
-  __device__ static problem plan(const child_request& /*request*/, child_plan& plan) {
-    plan.most_items_per_block = wide_threads;
-    return {};
-  }
-
-  /// The drain adds up the items.
-  __device__ static void describe(const child_request& request, trace_record& child) {
-    child.kind = traced_kind::scan;
-    child.calls = request.queue.counter.records();
-  }
-};
+/// As for a reduction.
+using scan_kind = tiled_kind<traced_kind::scan, 1>;
 
 }  // namespace cdp::detail

@@ -90,18 +90,7 @@ struct tiled_transform {
   }
 };
 
-struct transform_kind : usual_kind {
-  /// A few tiles for each warp pay for the search for its first record.
-  __device__ static problem plan(const child_request& /*request*/, child_plan& plan) {
-    plan.most_items_per_block = 4 * wide_threads;
-    return {};
-  }
-
-  /// The drain adds up the items.
-  __device__ static void describe(const child_request& request, trace_record& child) {
-    child.kind = traced_kind::transform;
-    child.calls = request.queue.counter.records();
-  }
-};
+/// A few tiles for each warp pay for the search for its first record.
+using transform_kind = tiled_kind<traced_kind::transform, 4>;
 
 }  // namespace cdp::detail
