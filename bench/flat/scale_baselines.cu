@@ -1,3 +1,4 @@
+#include "../common/copy_baselines.cuh"
 #include "row_tiles.cuh"
 
 namespace bench {
@@ -88,11 +89,7 @@ variant scale_flat(const scaled_rows& job, cudaStream_t stream) {
 }
 
 variant scale_floor(const scaled_rows& job, cudaStream_t stream) {
-  const auto run = [=] {
-    cdp::check(cudaMemcpyAsync(job.out, job.in, job.items * sizeof(float), cudaMemcpyDeviceToDevice,
-                               stream));
-  };
-  return {"floor", {{"", run}}};
+  return flat_copy(job.out, job.in, job.items, stream);
 }
 
 }  // namespace bench

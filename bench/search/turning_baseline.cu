@@ -48,9 +48,10 @@ variant bfs_turning(const bfs_job& job, cudaStream_t stream) {
   const auto memory = std::make_shared<search_memory>(job.rows);
   const auto seen = std::make_shared<cdp::pinned_buffer<u64>>(1);
   const auto all = static_cast<unsigned>((job.rows - 1) / level_threads + 1);
+  const unsigned first_blocks = 8 * multiprocessors();
   const auto run = [=] {
     const frontiers queues = memory->begin(job, stream);
-    any_level<<<8 * multiprocessors(), level_threads, 0, stream>>>(job, queues, 0);
+    any_level<<<first_blocks, level_threads, 0, stream>>>(job, queues, 0);
     bool is_listed = true;
     for (int depth = 1;; ++depth) {
       cdp::check(cudaMemcpyAsync(seen->data(), &queues.counters[depth % 3], sizeof(u64),
