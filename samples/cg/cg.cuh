@@ -10,43 +10,31 @@ namespace cg {
 __device__ inline void solve(cdp::team team, const system& in) {
   const std::size_t n = in.rows;
   const cdp::scratch_buffer<double> vectors = team.scratch<double>(3 * n);
-  double* const r = vectors.data();
-  double* const p = r + n;
-  double* const q = p + n;
-  double* const x = in.x;
-  const double* const scale = in.inverse_diagonal;
+  double *x = in.x, *r = vectors.data(), *p = r + n, *q = p + n;
+  const double *b = in.b, *scale = in.inverse_diagonal;
 
-  products now = team.sum(n, [=, b = in.b](std::size_t i) {
+  const products first = team.sum(n, [=](std::size_t i) {
     x[i] = 0;
     r[i] = b[i];
     p[i] = scale[i] * b[i];
-    return products{b[i] * p[i], b[i] * b[i]};
+    return products::of(b[i], scale[i]);
   });
-  const double goal = now.rr * in.tolerance * in.tolerance;
-  unsigned done = 0;
-  for (; now.rr > goal && done < in.most_iterations; ++done) {
-    in.squared_residuals[done] = now.rr;
+  products now = first;
+  for (unsigned done = 0; in.goes_on(done, now, first); ++done) {
     const double curvature = team.sum(n, [=, a = in.a](std::size_t i) {
-      const double product = a.row_times(i, p);
-      const double term = p[i] * product;
-      q[i] = product;
-      return term;
+      const double direction = p[i];
+      return direction * (q[i] = a.row_times(i, p));
     });
     if (!(curvature > 0)) break;  // The matrix is not positive definite.
-    const double alpha = now.rz / curvature;
-    const products next = team.sum(n, [=](std::size_t i) {
-      const double residual = r[i] - alpha * q[i];
-      const products terms{residual * scale[i] * residual, residual * residual};
+    const products next = team.sum(n, [=, alpha = now.rz / curvature](std::size_t i) {
+      const double residual = r[i] - alpha * q[i], weight = scale[i];
       x[i] += alpha * p[i];
-      r[i] = residual;
-      return terms;
+      return products::of(r[i] = residual, weight);
     });
     const double beta = next.rz / now.rz;
     team.for_each(n, [=](std::size_t i) { p[i] = scale[i] * r[i] + beta * p[i]; });
     now = next;
   }
-  in.squared_residuals[done] = now.rr;
-  *in.iterations = done;
 }
 
 /// Starts the solver, and returns at once.

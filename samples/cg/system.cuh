@@ -36,6 +36,11 @@ struct products {
   double rz;
   double rr;
 
+  /// One row's terms.
+  __device__ static products of(double r, double inverse_diagonal) {
+    return {r * inverse_diagonal * r, r * r};
+  }
+
   __host__ __device__ products operator+(const products& other) const {
     return {rz + other.rz, rr + other.rr};
   }
@@ -53,6 +58,13 @@ struct system {
   double* x;
   unsigned* iterations;
   double* squared_residuals;  ///< Before each iteration, and after the last.
+
+  /// Notes the residual after `done` iterations, and says whether another is needed.
+  [[nodiscard]] __device__ bool goes_on(unsigned done, products now, products first) const {
+    squared_residuals[done] = now.rr;
+    *iterations = done;
+    return now.rr > first.rr * tolerance * tolerance && done < most_iterations;
+  }
 };
 
 }  // namespace cg

@@ -75,13 +75,17 @@ __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base
 }
 
 /// For a whole warp: folds `count` items of each lane's `map` onto its `result`. A call gets as
-/// many neighbouring lanes as take it in one batch each, and they take its items in turn.
+/// many neighbouring lanes as its length needs, and they take its items in turn.
 template <class T, class Map, class Op>
 __device__ __forceinline__ void fold_laid(body_words<T>& result, const Map& map, const Op& op,
                                           unsigned count) {
   // A map that holds more pointers has more loads of its own.
   constexpr unsigned batch = values_in<T>(sizeof(Map) <= 16 ? 8 : 4);
-  const auto lanes_for = [](unsigned items) { return (items + batch - 1) / batch; };
+  // Each word of a lane's total is shuffled six times, so a wide one must stand for more items.
+  constexpr unsigned rounds = batch < 4 ? 16 / batch : 1;
+  const auto lanes_for = [](unsigned items) {
+    return (items + rounds * batch - 1) / (rounds * batch);
+  };
 #pragma unroll 1
   for (laid_loops calls(lanes_for(count)); calls.has_more();) {
     const unsigned base = calls.base();
@@ -90,21 +94,26 @@ __device__ __forceinline__ void fold_laid(body_words<T>& result, const Map& map,
     const Op own_op = lent(op, item.owner()).value();
     const unsigned end = full_warp().from_lane(count, item.owner());
     const unsigned stride = lanes_for(end);
-    const auto exists = [&](unsigned k) { return k == 0 || item.number() + k * stride < end; };
     body_words<T> total{};
     if (item.exists()) {
-      body_words<T> values[batch] = {};
+      unsigned first = item.number();
+#pragma unroll 1
+      do {
+        const auto exists = [&](unsigned k) { return k == 0 || first + k * stride < end; };
+        body_words<T> values[batch] = {};
 #pragma unroll
-      for (unsigned k = 0; k < batch; ++k) {
-        if (exists(k)) {
-          values[k] = body_words<T>::of(own_map(std::size_t{item.number() + k * stride}));
+        for (unsigned k = 0; k < batch; ++k) {
+          if (exists(k)) values[k] = body_words<T>::of(own_map(std::size_t{first + k * stride}));
         }
-      }
-      total = values[0];
+        total = first == item.number()
+                    ? values[0]
+                    : body_words<T>::of(own_op(total.value(), values[0].value()));
 #pragma unroll
-      for (unsigned k = 1; k < batch; ++k) {
-        if (exists(k)) total = body_words<T>::of(own_op(total.value(), values[k].value()));
-      }
+        for (unsigned k = 1; k < batch; ++k) {
+          if (exists(k)) total = body_words<T>::of(own_op(total.value(), values[k].value()));
+        }
+        first += batch * stride;
+      } while (rounds > 1 && first < end);
     }
     scan_runs(total, own_op, item.depth());
     body_words<T> part;
