@@ -69,7 +69,7 @@ include(../snippets.cmake)
 foreach(
   page
   IN
-  ITEMS debugging guide host-memory migrating testing
+  ITEMS debugging guide host-memory migrating modules testing
 )
   string(MAKE_C_IDENTIFIER ${page} name)
   _cdp_extract_snippets("${PROJECT_SOURCE_DIR}/docs/${page}.md" "${CMAKE_CURRENT_BINARY_DIR}/${name}_snippets.cuh" cpp)
@@ -84,3 +84,31 @@ cdp_add_test(
 )
 _cdp_add_hidden_tests(device alone RUN_SERIAL ON)
 _cdp_add_hidden_tests(device unseen PASS_REGULAR_EXPRESSION "destroyed before wait.*stopped with code 3")
+
+# A program of its own, since a toolkit may come without these two libraries.
+find_package(CUDAToolkit QUIET)
+find_library(CDP_NVJITLINK_LIBRARY nvJitLink HINTS "${CUDAToolkit_LIBRARY_DIR}")
+if(
+  CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8
+  OR NOT TARGET CUDA::nvrtc
+  OR NOT CDP_NVJITLINK_LIBRARY
+)
+  add_test(
+    NAME module/all
+    COMMAND
+      "${CMAKE_COMMAND}" -E echo "Skipped: modules need NVRTC and nvJitLink of CUDA 12.8 or later."
+  )
+  set_tests_properties(module/all PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped: " LABELS module)
+  return()
+endif()
+_cdp_add_catch_tests(module docs/modules_test.cu)
+target_link_libraries(cdp-module-tests PRIVATE cdp::testing CUDA::nvrtc "${CDP_NVJITLINK_LIBRARY}")
+target_include_directories(cdp-module-tests PRIVATE ../../samples "${CMAKE_CURRENT_BINARY_DIR}")
+list(GET CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES 0 toolkit)
+target_compile_definitions(
+  cdp-module-tests
+  PRIVATE
+    "CDP_HEADERS=\"${PROJECT_SOURCE_DIR}/kernels/include\""
+    "CDP_TOOLKIT_HEADERS=\"${toolkit}\""
+    "CDP_CUDADEVRT=\"$<TARGET_FILE:cdp::detail::cudadevrt>\""
+)

@@ -1,4 +1,4 @@
-_cdp_add_catch_tests(host advice_test.cpp doctor_test.cpp error_test.cpp own_process_test.cpp row_overlap_test.cpp trace_test.cpp workspace_test.cpp)
+_cdp_add_catch_tests(host advice_test.cpp doctor_test.cpp error_test.cpp own_process_test.cpp row_overlap_test.cpp signature_test.cpp trace_test.cpp workspace_test.cpp)
 target_link_libraries(
   cdp-host-tests
   PRIVATE cdp::memory cdp_doctor_findings nlohmann_json::nlohmann_json

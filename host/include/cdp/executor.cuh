@@ -89,6 +89,18 @@ class executor : detail::misuse::of_runs {
     on(stream()).run_program(program, where);
   }
 
+  /// The same two for code that was compiled at run time; see <cdp/module.cuh>. They throw
+  /// cdp::error unless the arguments fit the parameters, since none can be converted.
+  template <class... Arguments>
+  void run_kernel(const module_kernel& kernel, const shape& shape, Arguments&&... arguments) {
+    on(stream()).run_kernel(kernel, shape, std::forward<Arguments>(arguments)...);
+  }
+
+  template <class... Arguments>
+  void run_program(const module_kernel& program, Arguments&&... arguments) {
+    on(stream()).run_program(program, std::forward<Arguments>(arguments)...);
+  }
+
   /// Starts a run of one call; see `context::transform`.
   template <class Items = extent, class Map, class Out>
   void transform(const Items& items, const Map& map, const Out& out,

@@ -14,6 +14,11 @@ namespace detail {
 
 struct no_input {};
 
+// In <cdp/module.cuh>.
+struct module_runs;
+template <class Input>
+struct module_call;
+
 /// The host cannot tell what a `__device__` lambda takes.
 template <class Body, class Place>
 constexpr bool may_take_block() {
@@ -111,25 +116,23 @@ class run_request : detail::misuse::of_runs {
     }
   }
 
+  template <class... Arguments>
+  void run_kernel(const module_kernel& kernel, const shape& shape, Arguments&&... arguments) const {
+    detail::module_call<Input>::run_kernel(*this, kernel, shape,
+                                           std::forward<Arguments>(arguments)...);
+  }
+
+  template <class... Arguments>
+  void run_program(const module_kernel& program, Arguments&&... arguments) const {
+    detail::module_call<Input>::run_program(*this, program, std::forward<Arguments>(arguments)...);
+  }
+
   template <class Program>
   void run_program(const Program& program,
                    source_location where = source_location::current()) const {
-    constexpr detail::verb called = detail::verb::run_program;
-    const detail::profiler_range range("cdp::run_program");
-    const detail::device_scope scope(target_.device);
-    const auto kernel = detail::run_program<Program>;
-    constexpr unsigned shared_bytes = sizeof(detail::program_pass);
-    cudaError_t status = begin(kernel, called, where, detail::signature_naming<Program>(), 1);
-    detail::program_settings settings{target_.child_deadline_ns, 0, false};
-    if (status == cudaSuccess) {
-      status = detail::prepare_program(*target_.channel, detail::kernel_address(kernel),
-                                       shared_bytes, settings.stack_bytes);
-    }
-    if (status == cudaSuccess) {
-      status = launch(kernel, {target_.crew_blocks, detail::crew_threads, shared_bytes}, settings,
-                      program);
-    }
-    detail::end_run(*target_.channel, stream_, status, called, where);
+    void* arguments[] = {nullptr, nullptr, const_cast<void*>(static_cast<const void*>(&program))};
+    start_program(detail::kernel_address(detail::run_program<Program>), arguments,
+                  detail::signature_naming<Program>(), where);
   }
 
   template <class Items = extent, class Map, class Out>
@@ -188,6 +191,7 @@ class run_request : detail::misuse::of_runs {
 
  private:
   friend class executor;
+  friend struct detail::module_runs;
   template <class>
   friend class run_request;
 
@@ -226,6 +230,29 @@ class run_request : detail::misuse::of_runs {
                       order, call);
     }
     end(status, called, where);
+  }
+
+  /// It fills in the first two of `arguments`, which every program's kernel has.
+  __forceinline__ void start_program(const void* kernel, void** arguments, const char* body,
+                                     source_location where) const {
+    constexpr detail::verb called = detail::verb::run_program;
+    constexpr unsigned shared_bytes = sizeof(detail::program_pass);
+    const detail::profiler_range range("cdp::run_program");
+    const detail::device_scope scope(target_.device);
+    cudaError_t status = begin(kernel, called, where, body, 1);
+    detail::program_settings settings{target_.child_deadline_ns, 0, false};
+    if (status == cudaSuccess) {
+      status =
+          detail::prepare_program(*target_.channel, kernel, shared_bytes, settings.stack_bytes);
+    }
+    if (status == cudaSuccess) {
+      detail::run_state* state = target_.state;
+      arguments[0] = static_cast<void*>(&state);
+      arguments[1] = &settings;
+      status = detail::launch_addresses(
+          kernel, {target_.crew_blocks, detail::crew_threads, shared_bytes}, stream_, arguments);
+    }
+    detail::end_run(*target_.channel, stream_, status, called, where);
   }
 
   /// With `each` items for a thread, but at least one block, and at most `most_blocks`.
@@ -269,8 +296,14 @@ class run_request : detail::misuse::of_runs {
     return detail::launch_from_host(kernel, shape, stream_, target_.state, arguments...);
   }
 
-  template <class Kernel>
-  [[nodiscard]] __forceinline__ cudaError_t begin(Kernel* root, detail::verb called,
+  template <class... Parameters>
+  [[nodiscard]] __forceinline__ cudaError_t begin(void (*root)(Parameters...), detail::verb called,
+                                                  source_location where, const char* body,
+                                                  std::size_t items) const {
+    return begin(detail::kernel_address(root), called, where, body, items);
+  }
+
+  [[nodiscard]] __forceinline__ cudaError_t begin(const void* root, detail::verb called,
                                                   source_location where, const char* body,
                                                   std::size_t items) const {
     cudaError_t status = detail::begin_run(*target_.channel, stream_, where);
@@ -278,12 +311,11 @@ class run_request : detail::misuse::of_runs {
       if (status == cudaSuccess) status = launch(detail::store_input<Input>, {1, 1}, input_);
     }
     if (status != cudaSuccess || !target_.is_traced) return status;
-    return detail::begin_trace(*target_.channel, stream_,
-                               {detail::kernel_address(root), body, items, called, where});
+    return detail::begin_trace(*target_.channel, stream_, {root, body, items, called, where});
   }
 
   __forceinline__ void end(cudaError_t status, detail::verb called, source_location where) const {
-    if (status == cudaSuccess) status = detail::launch_crew(*target_.channel, stream_);
+    if (status == cudaSuccess) status = detail::launch_crew(*target_.channel, stream_, nullptr);
     detail::end_run(*target_.channel, stream_, status, called, where);
   }
 

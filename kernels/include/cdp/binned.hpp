@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <cstddef>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp {
 

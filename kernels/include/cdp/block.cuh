@@ -1,9 +1,9 @@
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/state/task_state.hpp>
 #include <cdp/extent.hpp>
 #include <cdp/source_location.hpp>
-#include <cstddef>
 
 namespace cdp {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cdp/arena_view.hpp>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/state/run_state.hpp>
 #include <cdp/source_location.hpp>
-#include <cstddef>
 
 namespace cdp {
 

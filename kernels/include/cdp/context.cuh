@@ -5,13 +5,13 @@
 #include <cdp/branch.cuh>
 #include <cdp/copy_engine.hpp>
 #include <cdp/detail/base/raw_pointer.hpp>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/report/misused_verbs.cuh>
 #include <cdp/detail/state/run_state.hpp>
 #include <cdp/extent.hpp>
 #include <cdp/nullable.hpp>
 #include <cdp/shape.cuh>
 #include <cdp/source_location.hpp>
-#include <cstddef>
 
 namespace cdp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp {
 

@@ -1,9 +1,7 @@
 // Loops of two and three dimensions.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <cstddef>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp {
 

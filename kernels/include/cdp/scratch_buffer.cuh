@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/program/kept_scratch.cuh>
-#include <cstddef>
 
 namespace cdp {
 

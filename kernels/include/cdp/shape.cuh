@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/source_location.hpp>
-#include <cstddef>
 
 namespace cdp {
 

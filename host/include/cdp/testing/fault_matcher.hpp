@@ -9,28 +9,6 @@
 
 namespace cdp {
 
-namespace detail {
-
-inline const char* name_of(error_kind kind) {
-  switch (kind) {
-    case error_kind::cuda: return "cuda";
-    case error_kind::bad_argument: return "bad_argument";
-    case error_kind::bad_shape: return "bad_shape";
-    case error_kind::bad_pointer: return "bad_pointer";
-    case error_kind::wrong_input: return "wrong_input";
-    case error_kind::workspace_full: return "workspace_full";
-    case error_kind::limit_exceeded: return "limit_exceeded";
-    case error_kind::user_failure: return "user_failure";
-    case error_kind::too_many_waves: return "too_many_waves";
-    case error_kind::cancelled: return "cancelled";
-    case error_kind::deadline_missed: return "deadline_missed";
-    case error_kind::arena_full: return "arena_full";
-  }
-  return "unknown";
-}
-
-}  // namespace detail
-
 namespace testing {
 
 /// Matches a cdp::error. Each call returns a matcher that asks for one thing more.

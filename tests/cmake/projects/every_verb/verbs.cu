@@ -120,6 +120,7 @@ struct every_call {
 
 __global__ void waits() { cdp::synchronize(); }
 
+#if !defined(__CUDACC_RTC__)
 void every_root(cdp::executor& gpu, int* words) {
   gpu.with_input(1).run(step{});
   gpu.run(1, nested{});
@@ -131,3 +132,4 @@ void every_root(cdp::executor& gpu, int* words) {
   gpu.recurse(divide{}, words);
   gpu.run_kernel(every_verb, {1, 1}, words, 1);
 }
+#endif

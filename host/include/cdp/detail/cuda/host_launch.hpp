@@ -17,6 +17,16 @@ struct same_type {
 constexpr const char* launch_remedy =
     "Check the kernel's shape, and that it is built for this GPU's architecture.";
 
+/// `arguments` are the addresses of values of the kernel's own types. Static, as the next is.
+template <class = void>
+static cudaError_t launch_addresses(const void* kernel, const shape& given, cudaStream_t stream,
+                                    void** arguments) {
+  const cudaError_t status = cudaLaunchKernel(kernel, given.grid(), given.block(), arguments,
+                                              given.shared_bytes(), stream);
+  if (status != cudaSuccess) cudaGetLastError();
+  return status;
+}
+
 /// Arguments convert to the kernel's parameters, as in any call. Unlike <<<>>>, this returns the
 /// launch's own status, whatever error an earlier call has left behind.
 ///
@@ -28,10 +38,7 @@ static cudaError_t launch_from_host(void (*kernel)(Parameters...), const shape& 
                                     cudaStream_t stream,
                                     const typename same_type<Parameters>::type&... values) {
   void* addresses[] = {const_cast<void*>(static_cast<const void*>(&values))..., nullptr};
-  const cudaError_t status = cudaLaunchKernel(kernel_address(kernel), given.grid(), given.block(),
-                                              addresses, given.shared_bytes(), stream);
-  if (status != cudaSuccess) cudaGetLastError();
-  return status;
+  return launch_addresses(kernel_address(kernel), given, stream, addresses);
 }
 
 /// For a launch that began on an idle GPU, and was waited for.

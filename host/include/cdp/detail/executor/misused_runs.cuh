@@ -4,6 +4,10 @@
 #include <cdp/context.cuh>
 #include <cdp/detail/report/misuse.hpp>
 
+namespace cdp {
+class module_kernel;
+}
+
 namespace cdp::detail::misuse {
 
 template <class... Parameters>
@@ -64,7 +68,8 @@ struct of_runs {
     wrong_select<Never>();
   }
 
-  template <class Body, class... Arguments, if_class<Body> Never = 0>
+  template <class Body, class... Arguments, if_class<Body> Never = 0,
+            class = std::enable_if_t<!std::is_same_v<Body, module_kernel>>>
   void run_kernel(const Body&, anything, Arguments&&...) const {
     body_for_kernel<Never>();
   }

@@ -60,8 +60,9 @@ CDP_DETAIL_DECLARED cudaError_t prepare_program(run_channel& channel, const void
 CDP_DETAIL_DECLARED void allow_shared(run_channel& channel, const void* kernel, unsigned threads,
                                       std::size_t bytes, source_location where);
 
-/// Follows any root but a program, which brings its own.
-CDP_DETAIL_DECLARED cudaError_t launch_crew(run_channel& channel, cudaStream_t stream);
+/// Follows any root but a program, which brings its own. `of_module` is a module's crew, or null.
+CDP_DETAIL_DECLARED cudaError_t launch_crew(run_channel& channel, cudaStream_t stream,
+                                            const void* of_module);
 
 /// `status` is that of the run's launches.
 CDP_DETAIL_DECLARED void end_run(run_channel& channel, cudaStream_t stream, cudaError_t status,

@@ -190,6 +190,14 @@ class run_channel {
     if (status != cudaSuccess) report(status);
   }
 
+  /// Whether a wait would return at once. It takes no fault.
+  [[nodiscard]] bool is_idle() const {
+    const beside_captures unrelated;
+    const cudaError_t status = cudaEventQuery(run_ended_.get());
+    ignore(status);
+    return status != cudaErrorNotReady;
+  }
+
   /// Whether every run has ended.
   bool poll(const char* call) {
     const device_scope scope(device(), std::nothrow);

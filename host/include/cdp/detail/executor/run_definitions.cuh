@@ -1,6 +1,7 @@
 // The definitions for run_calls.cuh, which includes this.
 #pragma once
 
+#include <cdp/detail/cuda/shared_memory.hpp>
 #include <cdp/detail/executor/run_channel.hpp>
 #include <cdp/detail/scheduler/crew.cuh>
 #include <cdp/detail/scheduler/root.cuh>
@@ -57,30 +58,13 @@ CDP_DETAIL_DEFINED void refuse_run(problem found, verb called, source_location w
   throw to_error(found, called, where);
 }
 
-/// A failure recurs at the kernel's launch.
-template <class = void>
-static void opt_in(const void* kernel, std::size_t shared_bytes) {
-  ignore(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                              static_cast<int>(shared_bytes)));
-}
-
-/// The most dynamic shared memory that `kernel` can be allowed, if it has at least `own` bytes of
-/// static.
-template <class = void>
-static unsigned room_in(const void* kernel, const run_channel& channel, std::size_t own = 0) {
-  cudaFuncAttributes attributes{};
-  ignore(cudaFuncGetAttributes(&attributes, kernel));
-  return channel.layout().most_shared_bytes -
-         static_cast<unsigned>(max_of(own, attributes.sharedSizeBytes));
-}
-
 template <class Narrow = crew_signature, class Wide = wide_signature>
 static void prepare_crew(run_channel& channel, const void* kernel, unsigned bytes) {
   if (!channel.is_new_crew(kernel)) return;
   opt_in(kernel, bytes);  // A body's static shared memory may take a crew past 48 KiB.
   for (const void* large :
        {kernel_address(&drain_large_handles<Narrow>), kernel_address(&drain_large_handles<Wide>)}) {
-    opt_in(large, room_in(large, channel));
+    opt_in(large, room_in(large, channel.layout().most_shared_bytes));
   }
 }
 
@@ -99,7 +83,8 @@ CDP_DETAIL_DEFINED cudaError_t prepare_program(run_channel& channel, const void*
 
 CDP_DETAIL_DEFINED void allow_shared(run_channel& channel, const void* kernel, unsigned threads,
                                      std::size_t bytes, source_location where) {
-  const unsigned most = room_in(kernel, channel, task_header_bytes(threads));
+  const unsigned most =
+      room_in(kernel, channel.layout().most_shared_bytes, task_header_bytes(threads));
   if (bytes > most) refuse_run({cause::over_card_shared, bytes, most}, verb::run_blocks, where);
   const unsigned variables = channel.layout().most_shared_bytes - most;
   if (variables + bytes > max_block_shared_bytes) opt_in(kernel, bytes);
@@ -133,10 +118,14 @@ CDP_DETAIL_DEFINED cudaError_t begin_trace(run_channel& channel, cudaStream_t st
       channel.trace().root_record(root.called, root.where, root.body, root.items));
 }
 
-CDP_DETAIL_DEFINED cudaError_t launch_crew(run_channel& channel, cudaStream_t stream) {
-  prepare_crew(channel, kernel_address(&run_crew<>), sizeof(scheduler_pass));
+CDP_DETAIL_DEFINED cudaError_t launch_crew(run_channel& channel, cudaStream_t stream,
+                                           const void* of_module) {
+  const void* kernel = of_module != nullptr ? of_module : kernel_address(&run_crew<>);
+  if (of_module == nullptr) prepare_crew(channel, kernel, sizeof(scheduler_pass));
+  run_state* state = channel.state();
+  void* arguments[] = {static_cast<void*>(&state)};
   const shape crew{crew_blocks(channel.layout()), crew_threads, sizeof(scheduler_pass)};
-  return unless_crashed(launch_from_host(run_crew<>, crew, stream, channel.state()));
+  return unless_crashed(launch_addresses(kernel, crew, stream, arguments));
 }
 
 CDP_DETAIL_DEFINED void end_run(run_channel& channel, cudaStream_t stream, cudaError_t status,

@@ -2,7 +2,7 @@
 // names.
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp::detail {
 

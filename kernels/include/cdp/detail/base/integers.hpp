@@ -1,10 +1,7 @@
 // Arithmetic for host and device.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <cstddef>
-#include <type_traits>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp::detail {
 

@@ -1,7 +1,7 @@
 // A kernel without its type. The simulator has its own version of this file.
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp::detail {
 

@@ -2,10 +2,7 @@
 // because including Thrust would double the time to compile.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <type_traits>
-#include <utility>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp::detail {
 

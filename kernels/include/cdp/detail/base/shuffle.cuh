@@ -1,7 +1,7 @@
 // A seeded permutation that needs no memory.
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp::detail {
 

@@ -1,9 +1,8 @@
 // The run's read-only input, and the check of its type.
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/report/raise.cuh>
-#include <cstring>
-#include <type_traits>
 
 namespace cdp::detail {
 

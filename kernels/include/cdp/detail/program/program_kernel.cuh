@@ -52,9 +52,11 @@ __device__ __forceinline__ void call_program([[maybe_unused]] const Program& pro
 #endif
 }
 
+/// All of `kernel`, whose first two parameters are these.
 template <class Program>
-__global__ void __launch_bounds__(crew_threads)
-    run_program(run_state* run, const program_settings settings, const Program program) {
+__device__ __forceinline__ void be_program_crew(const void* kernel, run_state* run,
+                                                const program_settings& settings,
+                                                const Program& program) {
   // The leader stands in for the first block of a grid of workers.
   if (settings.only_works && blockIdx.x == 0) return;
   program_pass& pass = *static_cast<program_pass*>(dynamic_shared_memory());
@@ -64,8 +66,7 @@ __global__ void __launch_bounds__(crew_threads)
   }
   if (pass.desk.rank != 0) return work_for_program(pass);
 
-  begin_program(pass, kernel_address(&run_program<Program>), settings.child_deadline_ns,
-                settings.stack_bytes);
+  begin_program(pass, kernel, settings.child_deadline_ns, settings.stack_bytes);
   if (threadIdx.x == program_thread) {
     call_program(program, pass);
     pass.call.kind = call_kind::end;
@@ -74,6 +75,12 @@ __global__ void __launch_bounds__(crew_threads)
     while (join_call(pass)) {
     }
   }
+}
+
+template <class Program>
+__global__ void __launch_bounds__(crew_threads)
+    run_program(run_state* run, const program_settings settings, const Program program) {
+  be_program_crew(kernel_address(&run_program<Program>), run, settings, program);
 }
 
 }  // namespace cdp::detail

@@ -2,8 +2,8 @@
 // step, stay on its desk as jobs that are ready to run. They need no queue, page or search.
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/queue/records.cuh>
-#include <type_traits>
 
 namespace cdp::detail {
 

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cdp/detail/base/lanes.cuh>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/report/raise.cuh>
-#include <cstddef>
-#include <cstring>
 
 namespace cdp::detail {
 

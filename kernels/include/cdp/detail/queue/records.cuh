@@ -1,9 +1,8 @@
 // How a body is held in registers, and in a queue.
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/memory/pages.cuh>
-#include <cstring>
-#include <type_traits>
 
 namespace cdp::detail {
 

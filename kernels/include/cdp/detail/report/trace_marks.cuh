@@ -3,8 +3,8 @@
 #pragma once
 
 #include <cdp/detail/base/ptx.cuh>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/state/trace_log.hpp>
-#include <type_traits>
 
 namespace cdp::detail {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cdp/detail/base/integers.hpp>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/source_location.hpp>
-#include <cstdint>
 
 namespace cdp::detail {
 

@@ -1,9 +1,9 @@
 // What the crew's leader keeps in shared memory, and hands on to the next one.
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/state/desk.hpp>
 #include <cdp/detail/state/heap_state.hpp>
-#include <cstddef>
 
 namespace cdp::detail {
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cdp/copy_engine.hpp>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/state/counters.hpp>
 #include <cdp/detail/state/fault.hpp>
 #include <cdp/detail/state/task_memory.hpp>
-#include <cstdint>
 
 namespace cdp::detail {
 

@@ -1,8 +1,8 @@
 // What a traced run leaves in device memory. The host makes a cdp::trace of it.
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/state/fault.hpp>
-#include <cstdint>
 
 namespace cdp::detail {
 

@@ -3,9 +3,9 @@
 
 #include <cdp/detail/base/ptx.cuh>
 #include <cdp/detail/base/raw_pointer.hpp>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/state/fault.hpp>
 #include <cdp/shape.cuh>
-#include <cstdint>
 
 namespace cdp::detail {
 

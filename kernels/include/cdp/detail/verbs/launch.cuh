@@ -2,12 +2,11 @@
 // hands to the device runtime when the launch pool has room.
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/queue/append.cuh>
 #include <cdp/detail/verbs/checks.cuh>
 #include <cdp/detail/workers/launch_tasks.cuh>
 #include <cdp/nullable.hpp>
-#include <cstring>
-#include <type_traits>
 
 namespace cdp::detail {
 

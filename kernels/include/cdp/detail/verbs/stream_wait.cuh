@@ -5,8 +5,8 @@
 #include <cdp/detail/base/device_runtime.cuh>
 #include <cdp/detail/base/fences.cuh>
 #include <cdp/detail/base/lanes.cuh>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/source_location.hpp>
-#include <cstdio>
 
 namespace cdp::detail {
 

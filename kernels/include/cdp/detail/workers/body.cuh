@@ -3,9 +3,8 @@
 
 #include <cdp/block.cuh>
 #include <cdp/context.cuh>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/state/run_state.hpp>
-#include <type_traits>
-#include <utility>
 
 namespace cdp::detail {
 

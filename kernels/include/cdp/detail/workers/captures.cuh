@@ -2,8 +2,8 @@
 // program's own thread.
 #pragma once
 
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/queue/records.cuh>
-#include <type_traits>
 
 namespace cdp::detail {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cdp/detail/base/ptx.cuh>
-#include <cstdint>
+#include <cdp/detail/base/standard.hpp>
 
 namespace cdp::detail {
 

@@ -102,7 +102,8 @@ __device__ __noinline__ void drain_handles_apart(crew_desk* desk, run_state* run
 
 // Launch bounds do not reach a function that is called through a pointer. Before CUDA 13 nothing
 // does, and a task with too many threads for its registers is a fault.
-#if defined(__CUDA_ARCH__) && defined(__NVCC__) && __CUDACC_VER_MAJOR__ >= 13
+#if defined(__CUDA_ARCH__) && (defined(__NVCC__) || defined(__CUDACC_RTC__)) && \
+    __CUDACC_VER_MAJOR__ >= 13
 #define CDP_DETAIL_FITS_1024_THREADS __local_maxnreg__(64)
 #else
 #define CDP_DETAIL_FITS_1024_THREADS

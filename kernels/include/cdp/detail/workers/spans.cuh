@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cdp/detail/base/raw_pointer.hpp>
+#include <cdp/detail/base/standard.hpp>
 #include <cdp/detail/workers/body.cuh>
 #include <cdp/detail/workers/chunks.cuh>
-#include <cstddef>
 
 namespace cdp::detail {
 

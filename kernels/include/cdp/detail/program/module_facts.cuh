@@ -1,0 +1,13 @@
+// What the host reads from a module, to tell that it was built from the same headers.
+#pragma once
+
+#include <cdp/detail/program/program_pass.cuh>
+
+namespace cdp::detail {
+
+struct module_facts {
+  u64 sizes[4] = {sizeof(run_state), sizeof(task_site), sizeof(scheduler_pass),
+                  sizeof(program_pass)};
+};
+
+}  // namespace cdp::detail
