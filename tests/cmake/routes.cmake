@@ -8,6 +8,12 @@ _cdp_add_case(
   PREPARE install_cdpkit OPTIONS -DROUTE=package FOR 90-virtual
   REFUSED "'app' has CUDA_ARCHITECTURES .90-virtual., which names no physical"
 )
+foreach(format IN ITEMS tar.gz deb)
+  _cdp_add_case(
+    "by find_package, from CPack's ${format}" consumer
+    PREPARE pack_cdpkit OPTIONS -DROUTE=package -DFORMAT=${format} LINKED app:a
+  )
+endforeach()
 
 find_program(git git NO_CACHE)
 if(NOT git)

@@ -1,0 +1,12 @@
+# Lets cpack make a .tar.gz and a .deb of what is installed. Both serve every architecture.
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_FILE_NAME cdpkit-${PROJECT_VERSION})
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Headers and CMake modules for CUDA Dynamic Parallelism")
+set(CPACK_PACKAGE_DESCRIPTION "It needs the CUDA Toolkit, 12.0 or later, from any source.")
+set(CPACK_PACKAGE_CONTACT "The cdpkit project" CACHE STRING "The maintainer that a .deb names")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_NAME libcdpkit-dev)
+set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE all)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.25)")
+include(CPack)

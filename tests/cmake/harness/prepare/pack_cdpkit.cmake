@@ -1,0 +1,17 @@
+# Packs cdpkit as the docs say, and unpacks the package of the format in the option FORMAT.
+configure("${repository}" "${FOLDER}/cdpkit" "${FOR}" --preset=package)
+require_success()
+cmake_path(REPLACE_FILENAME CMAKE_COMMAND cpack OUTPUT_VARIABLE cpack)
+execute_process(COMMAND "${cpack}" WORKING_DIRECTORY "${FOLDER}/cdpkit" COMMAND_ERROR_IS_FATAL ANY)
+
+if("-DFORMAT=deb" IN_LIST OPTIONS)
+  file(GLOB package "${FOLDER}/cdpkit/libcdpkit-dev_*_all.deb")
+  file(ARCHIVE_EXTRACT INPUT "${package}" DESTINATION "${FOLDER}/deb")
+  set(archive "${FOLDER}/deb/data.tar.gz")
+else()
+  file(GLOB archive "${FOLDER}/cdpkit/cdpkit-*.tar.gz")
+endif()
+file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${FOLDER}/unpacked")
+file(GLOB prefix "${FOLDER}/unpacked/*")
+list(APPEND OPTIONS "-DCMAKE_PREFIX_PATH=${prefix}")
+list(FILTER OPTIONS EXCLUDE REGEX "^-DFORMAT=")
