@@ -19,23 +19,15 @@ def main() -> None:
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     results = json.loads(Path(sys.argv[1]).read_text())["results"]
-    ms = {
-        r["case"]: r["ms"]
-        for r in results
-        if r["variant"] == "cdpkit" and r["verified"]
-    }
+    ms = {r["case"]: r["ms"] for r in results if r["variant"] == "cdpkit" and r["verified"]}
 
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "sweep"})
     figure, axes = plt.subplots(figsize=(7, 3.4), layout="tight")
     for body, label in BODIES.items():
         cases = [f"sweep/{body}-{power}" for power in POWERS]
         if missing := [case for case in cases if case not in ms]:
-            sys.exit(
-                f"{sys.argv[1]} lacks {missing[0]}. Run cdp-bench with --filter sweep/."
-            )
-        axes.plot(
-            POWERS, [ms[case] * 1000 / WAVES for case in cases], ".-", label=label
-        )
+            sys.exit(f"{sys.argv[1]} lacks {missing[0]}. Run cdp-bench with --filter sweep/.")
+        axes.plot(POWERS, [ms[case] * 1000 / WAVES for case in cases], ".-", label=label)
     axes.set(xlabel="Items in a wave", ylabel="µs for each wave", yscale="log")
     axes.set_xticks(POWERS[::4], ["1", "16", "256", "4K", "64K", "1M", "16M"])
     ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500]

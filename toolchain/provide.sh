@@ -92,8 +92,8 @@ find_cusparse() {
 
 provide_mpi() { provide mpi MPI mpich; }
 
-# All that samples/pytorch needs to be built and checked, apart from PyTorch.
+# All that the Python package and samples/pytorch need to be built and checked.
 provide_python() {
-  provide python "Python, with scikit-build-core, nanobind, pytest, ruff and mypy," python=3.12 pip \
-    scikit-build-core=1.1.1 nanobind=2.12.0 pytest=9.1.1 ruff=0.16.9 mypy=1.20.0
+  provide python "Python, with scikit-build-core, nanobind, NumPy, pytest, ruff and mypy," python=3.12 pip \
+    scikit-build-core=1.1.1 nanobind=2.12.0 numpy=2 pytest=9.1.1 ruff=0.16.9 mypy=1.20.0
 }

@@ -88,6 +88,11 @@ struct fork_body_and_join {
 
 using baseline = std::function<variant(unsigned* count, cudaStream_t)>;
 
+__global__ void count_call(cdp::context /*ctx*/, unsigned* count, const unsigned* /*second*/,
+                           const unsigned* /*third*/) {
+  ++*count;
+}
+
 variant raw_cdp(unsigned* count, cudaStream_t stream) {
   return {"raw-cdp", {{"", [=] { raw_fork_and_join<<<1, 1, 0, stream>>>(count); }}}};
 }
@@ -149,6 +154,10 @@ std::vector<bench_case> cost_cases() {
       counting_case(
           "overhead/one-body", 2,
           [](cdp::executor& gpu, unsigned* count) { gpu.run(fork_body_and_join{count}); }, raw_cdp),
+      counting_case("overhead/call", 1,
+                    [](cdp::executor& gpu, unsigned* count) {
+                      gpu.run_kernel(count_call, {1, 1}, count, count, count);
+                    }),
       wave_case("cost/resident-waves", 1000, 1),
       wave_case("cost/wide-waves", 1000, 10000),
       nested_case("cost/nested-joins", 1000),

@@ -250,7 +250,8 @@ def require(done: subprocess.CompletedProcess[str]) -> None:
 
 
 def first_failure() -> str | None:
-    """Builds the random programs and the tests of direct calls, teams, trees and the look-back, and says how they fail."""
+    """Builds the random programs and the tests of direct calls, teams, trees and the look-back, and
+    says how they fail."""
     require(
         run(
             "cmake",
@@ -265,14 +266,8 @@ def first_failure() -> str | None:
     with ThreadPoolExecutor() as pool:
         for done in pool.map(lambda seed: run(program, "--abort", seed=seed), SEEDS):
             if done.returncode != 0:
-                reports = [
-                    line for line in done.stdout.splitlines() if "simulator: " in line
-                ]
-                return (
-                    reports[0].split(":")[1].strip()
-                    if reports
-                    else "A wrong result or a crash"
-                )
+                reports = [line for line in done.stdout.splitlines() if "simulator: " in line]
+                return reports[0].split(":")[1].strip() if reports else "A wrong result or a crash"
     return None
 
 
