@@ -2,6 +2,7 @@
 and PyTorch."""
 
 import argparse
+import functools
 import json
 import statistics
 import subprocess
@@ -44,7 +45,7 @@ __global__ void copy_rows(cdp::context ctx, const unsigned* offset, const float*
 """
 
 
-def load_seconds(cache: str) -> float:
+def load_seconds(source: str, cache: str) -> float:
     """From the source to a kernel that can run, in a process that has only started CUDA."""
     code = (
         "import sys, time, cdpkit\n"
@@ -53,7 +54,7 @@ def load_seconds(cache: str) -> float:
         "kernel = cdpkit.Module(sys.argv[1], cache=sys.argv[2], options=options)['parent']\n"
         "print(time.perf_counter() - start)"
     )
-    return float(subprocess.check_output([sys.executable, "-c", code, STAGING, cache]))
+    return float(subprocess.check_output([sys.executable, "-c", code, source, cache]))
 
 
 def median_ms(work: Callable[[], None], runs: int) -> float:
@@ -88,7 +89,13 @@ def time_cases(library: str, wrap: Callable[[Any], Any], in_cpp: Callable[[str],
     source = cupy.random.default_rng(1).random(int(offset[-1]), dtype="float32")
     out, count = cupy.full_like(source, -1), cupy.zeros(1, "int32")
     three, ragged = [wrap(count)] * 3, [wrap(each) for each in (offset, source, out)]
-    with cdpkit.Executor() as gpu:
+    cupy.cuda.Device().synchronize()
+    # In a stream of its own, as cdp-bench is.
+    with (
+        cupy.cuda.Stream() as stream,
+        torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)),
+        cdpkit.Executor(stream=stream) as gpu,
+    ):
         figures = {
             "overhead/call": median_ms(lambda: gpu.run(count_call, 1, 1, *three), calls),
             "loop/pareto-1.1": median_ms(lambda: gpu.run(copy_rows, rows // 128, 128, *ragged), 15),
@@ -104,19 +111,19 @@ def main() -> None:
     parser.add_argument("cdp_bench", help="the program, such as build/bin/cdp-bench")
     program = parser.parse_args().cdp_bench
 
+    @functools.cache
     def in_cpp(case: str) -> float:
         with tempfile.NamedTemporaryFile() as file:
-            subprocess.check_output([program, "--filter", case, "--json", file.name])
+            subprocess.run(
+                [program, "--filter", case, "--json", file.name], capture_output=True, check=True
+            )
             results = json.loads(Path(file.name).read_text())["results"]
         return float(next(each["ms"] for each in results if each["variant"] == "cdpkit"))
 
-    first, cached = [], []
-    for _ in range(3):
-        with tempfile.TemporaryDirectory() as cache:
-            first.append(load_seconds(cache))
-            cached.append(load_seconds(cache))
-    print(f"first compile and load: {statistics.median(first):.2f} s")
-    print(f"load from the cache: {statistics.median(cached):.3f} s")
+    with tempfile.TemporaryDirectory() as cache:
+        print(f"a first module, with an empty cache: {load_seconds(STAGING, cache):.2f} s")
+        print(f"another module: {load_seconds(STAGING + ' ', cache):.2f} s")
+        print(f"from the cache: {load_seconds(STAGING, cache):.3f} s")
     time_cases("CuPy", lambda array: array, in_cpp)
     time_cases("PyTorch", torch.from_dlpack, in_cpp)
 

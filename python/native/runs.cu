@@ -17,14 +17,24 @@ using namespace cdp::detail;
 using without_gil = nb::call_guard<nb::gil_scoped_release>;
 using sides = std::array<unsigned, 3>;
 
-/// Returns `make()`, called with `device` current. It starts that GPU's context if need be.
+/// Calls `make()` with `device` current. It starts that GPU's context if need be.
 template <class Make>
-auto on_device(int device, cdp::source_location where, const Make& make) {
+void on_device(int device, cdp::source_location where, const Make& make) {
   const nb::gil_scoped_release released;
   cdp::check(cudaInitDevice(device, 0, 0), where);
   const device_scope scope(device, where);
-  return make();
+  make();
 }
+
+/// Unloading waits for the GPU, where a run may be that only another thread will cancel.
+struct held_module {
+  std::unique_ptr<cdp::device_module> loaded;
+
+  ~held_module() {
+    const nb::gil_scoped_release released;
+    loaded.reset();
+  }
+};
 
 /// An executor whose runs take their place among the work of the arrays' own streams.
 class array_executor {
@@ -77,6 +87,7 @@ class array_executor {
 
  private:
   void order(cudaStream_t first, cudaStream_t second, cdp::source_location where) const {
+    if (first == second) return;
     cudaError_t status = cudaEventRecord(joint_.get(), first);
     if (status == cudaSuccess) status = cudaStreamWaitEvent(second, joint_.get());
     require(unless_crashed(status), "ordering the run with an array's stream", where,
@@ -130,18 +141,19 @@ void bind_modules(nb::module_& module) {
   nb::class_<cdp::module_kernel>(module, "Kernel")
       .def_prop_ro("is_program", &cdp::module_kernel::is_program)
       .def_prop_ro("parameters", &cdp::module_kernel::parameters);
-  nb::class_<cdp::device_module>(module, "Module")
-      .def_static("load",
-                  [](const nb::bytes& image, int device, nb::handle frame) {
-                    const cdp::source_location where = place_of(frame);
-                    const char* bytes = image.c_str();
-                    return on_device(device, where,
-                                     [&] { return cdp::device_module(bytes, where); });
-                  })
+  nb::class_<held_module>(module, "Module")
+      .def("__init__",
+           [](held_module* self, const nb::bytes& image, int device, nb::handle frame) {
+             const cdp::source_location where = place_of(frame);
+             const char* bytes = image.c_str();
+             on_device(device, where, [&] {
+               new (self) held_module{std::make_unique<cdp::device_module>(bytes, where)};
+             });
+           })
       .def(
           "kernel",
-          [](const cdp::device_module& self, const std::string& name, nb::handle frame) {
-            return self.kernel(name, place_of(frame));
+          [](const held_module& self, const std::string& name, nb::handle frame) {
+            return self.loaded->kernel(name, place_of(frame));
           },
           nb::keep_alive<0, 1>());
 }

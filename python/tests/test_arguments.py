@@ -9,7 +9,6 @@ import cdpkit
 from cdpkit import _native
 from cdpkit._arguments import Signature
 
-OWN_STREAM = 99
 ON_GPU_1, ON_HOST = 0x2000, 0x3000
 PADDED = np.dtype([("sign", "i1"), ("slope", "f8")], align=True)
 
@@ -26,8 +25,8 @@ def _addresses(monkeypatch):
     monkeypatch.setattr(_native, "device_holding", lambda address, _own: places.get(address, 0))
 
 
-def pack(parameters, values, stream=None):
-    return Signature("k", parameters).pack(values, 0, stream, OWN_STREAM)
+def pack(parameters, values):
+    return Signature("k", parameters).pack(values, device=0, offered=99)
 
 
 @pytest.mark.parametrize(
@@ -58,8 +57,8 @@ def pack(parameters, values, stream=None):
 )
 def test_a_value_becomes_its_parameters_bytes(spelled, value, expected):
     expected = expected or value.tobytes()
-    packed = pack([("char", 1), (spelled, len(expected)), ("short", 2)], [1, value, 2])
-    assert packed.data == b"\1" + expected + b"\2\0"
+    data, _, _ = pack([("char", 1), (spelled, len(expected)), ("short", 2)], [1, value, 2])
+    assert data == b"\1" + expected + b"\2\0"
 
 
 @pytest.mark.parametrize(
@@ -102,15 +101,8 @@ def test_a_wrong_count_is_refused(values):
 
 
 @pytest.mark.parametrize(
-    ("named", "given", "chosen", "others"),
-    [
-        ([None, None, None], None, OWN_STREAM, []),
-        ([None, 7, 7], None, 7, []),
-        ([7, 8, 1], None, 7, [8, 1]),
-        ([7, 8, 8], 8, 8, [7]),
-    ],
+    ("named", "expected"), [([None, None, None], []), ([None, 7, 7], [7]), ([8, 7, 1], [8, 7, 1])]
 )
-def test_a_run_is_ordered_with_each_arrays_stream(named, given, chosen, others):
+def test_each_array_gives_its_stream_and_is_kept(named, expected):
     arrays = [Described(stream=stream) for stream in named]
-    packed = pack([("float*", 8)] * 3, arrays, given)
-    assert (packed.stream, packed.other_streams, packed.owners) == (chosen, others, arrays)
+    assert pack([("float*", 8)] * 3, arrays)[1:] == (expected, arrays)

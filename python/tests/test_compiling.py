@@ -40,7 +40,7 @@ def test_a_file_compiles_for_a_named_architecture():
 
 
 def test_defines_and_options_reach_the_compiler():
-    source = "static_assert(N == 4 && ON == 1 && BARE == 1 && __cplusplus > 201703L);"
+    source = HEADER + "static_assert(N == 4 && ON == 1 && BARE == 1 && __cplusplus > 201703L);"
     assert compiled(source, defines={"N": 4, "ON": True, "BARE": None}, options={"std": "c++20"})
 
 
@@ -53,7 +53,7 @@ def test_a_warning_is_in_the_log_also_from_the_cache():
     ("source", "line", "words"),
     [
         ("\n__global__ void k() { oops(); }", 2, '"oops" is undefined'),
-        ("\n\n#include <vector>\n", 3, 'source file "vector"'),
+        ("\n\n#include <absent.h>\n", 3, 'source file "absent.h"'),
         (
             HEADER + "__global__ void k(cdp::context ctx) {\n  ctx.then(4, [ctx](int) {});\n}",
             3,
@@ -88,6 +88,8 @@ def test_an_error_in_a_header_names_it(tmp_path, text, line, words):
     ("source", "options", "words"),
     [
         ("__device__ void f();\n__global__ void k() { f(); }", {}, "did not link(?s:.*)_Z1fv"),
+        ("#include <cstdint>", {}, "Try <cuda/std/cstdint>"),
+        (HEADER, {"defines": {"T": "float"}}, "a macro of yours may have replaced"),
         ("", {"instances": ["absent<int>"]}, '"absent" is undefined'),
         ("__device__ int f() { return 0; }", {"programs": ["f"]}, "takes a cdp::team"),
         ("", {"architecture": "sm_12"}, "gpu-architecture"),

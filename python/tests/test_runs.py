@@ -116,7 +116,10 @@ def test_two_modules_take_turns_and_outlive_their_names(gpu, module, cupy):
         (lambda gpu, module: gpu.run(module["endless_program"], 1, 1), "with run_program"),
         (lambda gpu, module: gpu.run_program(module["fails"], 0), "which is a kernel"),
         (lambda gpu, module: gpu.run(module["fails"], 1, 1), "given 0 arguments, and takes 1"),
-        (lambda gpu, module: gpu.run(module["fails"], -1, 1, 0), "grid is -1"),
+        (
+            lambda gpu, module: gpu.run(module["fails"], 0, 1, 0),
+            "grid is 0. Give an integer from 1",
+        ),
         (lambda gpu, module: gpu.run(module["fails"], 1, (1, 1, 1, 1), 0), "4 dimensions"),
         (lambda gpu, module: gpu.run(module["fails"], 1, 2048, 0), "test_runs.py.*2048"),
         (lambda gpu, module: gpu.take_trace(), "records nothing"),
@@ -190,3 +193,18 @@ def test_a_trace_names_both_languages_and_leaves_the_fault(module, cupy, line_of
     assert json.loads(trace.to_chrome_json())["traceEvents"]
     with pytest.raises(cdpkit.Error, match="code 4"):
         gpu.close()
+
+
+@pytest.mark.parametrize(
+    "names", [["__cuda_array_interface__"], ["__dlpack__", "__dlpack_device__"]]
+)
+def test_an_array_with_one_protocol_alone(gpu, module, cupy, names):
+    def only(array):
+        return type("Only", (), {name: getattr(array, name) for name in names})()
+
+    values = cupy.zeros((2, 2))
+    gpu.run(module["add<double>"], 1, 1, only(values), 4, 3)
+    gpu.wait()
+    assert values.tolist() == [[3, 3], [3, 3]]
+    with pytest.raises(cdpkit.ArgumentError, match="not contiguous"):
+        gpu.run(module["add<double>"], 1, 1, only(values.T), 4, 3)

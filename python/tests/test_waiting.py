@@ -127,6 +127,9 @@ def test_ctrl_c_cancels_the_run(module, cupy, wait):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         getattr(gpu, wait)()
+    if wait == "take_trace":  # It leaves every fault.
+        with pytest.raises(cdpkit.Error, match="cancelled"):
+            gpu.wait()
     assert gpu.check()
     values = cupy.zeros(4)
     gpu.run(module["add<double>"], 1, 1, values, 4, 1)

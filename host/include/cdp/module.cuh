@@ -26,22 +26,20 @@ class device_module {
     const auto need = [where](cudaError_t status, const char* remedy = "") {
       detail::require(status, "loading a module", where, remedy);
     };
-    constexpr const char* build_remedy =
-        "Link it with cudadevrt, into a cubin for this GPU's own architecture.";
     need(cudaGetDevice(&device_), detail::no_gpu_remedy);
     need(cudaLibraryLoadData(library_.out(), image, nullptr, nullptr, 0, nullptr, nullptr, 0),
          build_remedy);
     unsigned count = 0;
     need(cudaLibraryGetKernelCount(&count, library_.get()), build_remedy);
     std::vector<cudaKernel_t> handles(count);
-    if (count != 0) need(cudaLibraryEnumerateKernels(handles.data(), count, library_.get()));
-    check_facts(where);
+    if (count != 0)
+      need(cudaLibraryEnumerateKernels(handles.data(), count, library_.get()), build_remedy);
 
     int most_shared = 0;
     need(cudaDeviceGetAttribute(&most_shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_));
     for (const void* handle : handles) {
       const char* symbol = nullptr;
-      need(cudaFuncGetName(&symbol, handle));
+      need(cudaFuncGetName(&symbol, handle), build_remedy);
       const detail::signature found = detail::signature_of(symbol);
       if (found.name == "cdp::detail::run_crew<void>") {
         crew_ = handle;
@@ -53,6 +51,7 @@ class device_module {
         kernels_.push_back({handle, symbol, found});
       }
     }
+    check_facts(where);
   }
 
   device_module(device_module&&) = default;
@@ -89,6 +88,9 @@ class device_module {
   }
 
  private:
+  static constexpr const char* build_remedy =
+      "Link it with cudadevrt, into a cubin for this GPU's own architecture.";
+
   struct entry {
     const void* handle;
     std::string symbol;
@@ -109,11 +111,11 @@ class device_module {
         status, "loading a module", where,
         status == cudaErrorSymbolNotFound
             ? "Include <cdp/module_runtime.cuh> in one of the sources that NVRTC compiles."
-            : "Link it with cudadevrt, into a cubin for this GPU's own architecture.");
+            : build_remedy);
     const detail::module_facts own;
     detail::module_facts given;
     if (bytes == sizeof given) check(cudaMemcpy(&given, address, bytes, cudaMemcpyDefault), where);
-    if (bytes != sizeof given || std::memcmp(&given, &own, bytes) != 0) {
+    if (crew_ == nullptr || bytes != sizeof given || std::memcmp(&given, &own, bytes) != 0) {
       detail::throw_bad_argument("the module", where,
                                  "was compiled with another version of cdpkit. Compile it with the "
                                  "headers that this program was built with.");

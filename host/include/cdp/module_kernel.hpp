@@ -12,8 +12,8 @@ struct module_runs;
 }
 
 struct kernel_parameter {
-  std::string
-      type;  ///< As in "float const*". Empty in an extern "C" kernel, whose symbol has none.
+  /// As in "float const*". Empty in an extern "C" kernel, whose symbol has no types.
+  std::string type;
   std::size_t bytes = 0;
 };
 

@@ -102,17 +102,14 @@ class run_request : detail::misuse::of_runs {
                                   Arguments&&... arguments) const {
     static_assert(sizeof...(Arguments) == sizeof...(Parameters),
                   "cdpkit: give a kernel one argument for each parameter, apart from its context.");
-    const detail::problem found =
-        shape.covers_nothing() ? detail::problem{} : detail::check_shape(shape);
-    if (found.what != detail::cause::none) {
-      detail::refuse_run(found, detail::verb::run_kernel, shape.where());
-    }
+    check_root_shape(shape);
     if constexpr (sizeof...(Arguments) == sizeof...(Parameters)) {
-      const detail::profiler_range range("cdp::run_kernel");
       const detail::device_scope scope(target_.device);
-      run_checked_kernel(
-          kernel, shape,
-          detail::lent(std::forward<Arguments>(arguments), stream_, shape.where())...);
+      // Views of managed buffers last until the crew too is in the stream.
+      start_with<Parameters...>(
+          detail::kernel_address(kernel), shape,
+          detail::host_parameter<Parameters>(
+              detail::lent(std::forward<Arguments>(arguments), stream_, shape.where()))...);
     }
   }
 
@@ -274,19 +271,34 @@ class run_request : detail::misuse::of_runs {
     end(status, from.called, where);
   }
 
-  /// Apart, so that views of managed buffers last until the crew too is in the stream.
-  template <class... Parameters, class... Arguments>
-  __forceinline__ void run_checked_kernel(void (*kernel)(context, Parameters...),
-                                          const shape& shape, Arguments&&... arguments) const {
+  static void check_root_shape(const shape& shape) {
+    const detail::problem found =
+        shape.covers_nothing() ? detail::problem{} : detail::check_shape(shape);
+    if (found.what != detail::cause::none) {
+      detail::refuse_run(found, detail::verb::run_kernel, shape.where());
+    }
+  }
+
+  template <class... Parameters>
+  __forceinline__ void start_with(const void* kernel, const shape& shape,
+                                  const Parameters&... values) const {
+    void* arguments[] = {nullptr, const_cast<void*>(static_cast<const void*>(&values))...};
+    start_kernel(kernel, arguments, shape, nullptr);
+  }
+
+  /// With its GPU current. It fills in the first of `arguments`. `crew` is as for `launch_crew`.
+  __forceinline__ void start_kernel(const void* kernel, void** arguments, const shape& shape,
+                                    const void* crew) const {
+    const detail::profiler_range range("cdp::run_kernel");
     const dim3 grid = shape.grid();
     cudaError_t status = begin(kernel, detail::verb::run_kernel, shape.where(), nullptr,
                                std::size_t{grid.x} * grid.y * grid.z);
+    context ctx({target_.state, target_.mode});
+    arguments[0] = &ctx;
     if (status == cudaSuccess && !shape.covers_nothing()) {
-      status = detail::launch_from_host(
-          kernel, shape, stream_, context({target_.state, target_.mode}),
-          detail::host_parameter<Parameters>(std::forward<Arguments>(arguments))...);
+      status = detail::launch_addresses(kernel, shape, stream_, arguments);
     }
-    end(status, detail::verb::run_kernel, shape.where());
+    end(status, detail::verb::run_kernel, shape.where(), crew);
   }
 
   /// Launches one of the library's kernels, which all take the run's state first.
@@ -314,8 +326,9 @@ class run_request : detail::misuse::of_runs {
     return detail::begin_trace(*target_.channel, stream_, {root, body, items, called, where});
   }
 
-  __forceinline__ void end(cudaError_t status, detail::verb called, source_location where) const {
-    if (status == cudaSuccess) status = detail::launch_crew(*target_.channel, stream_, nullptr);
+  __forceinline__ void end(cudaError_t status, detail::verb called, source_location where,
+                           const void* crew = nullptr) const {
+    if (status == cudaSuccess) status = detail::launch_crew(*target_.channel, stream_, crew);
     detail::end_run(*target_.channel, stream_, status, called, where);
   }
 

@@ -4,12 +4,12 @@ import math
 import numbers
 import struct
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from . import _native
-from ._arrays import HOST, LEGACY_STREAM, Array, protocol_of
+from ._arrays import HOST, LEGACY_STREAM, Array, reader_of, readers
 from ._errors import ArgumentError, Error
 
 # As a demangler spells them, with the letters that both struct and NumPy know them by.
@@ -42,24 +42,23 @@ def _described(value: object) -> str:
     return f"of type {kind.__name__}" if library == "builtins" else f"a {library}.{kind.__name__}"
 
 
-def _checked_array(value: Any, device: int, stream: int, is_written: bool) -> Array:
-    protocol = protocol_of(value)
-    if protocol is None:
+def _checked_array(value: Any, device: int, offered: int, is_written: bool) -> Array:
+    if (read := readers.get(type(value)) or reader_of(value)) is None:
         raise _Refused(
             f"is {_described(value)}. Give an array on the GPU, with DLPack or the CUDA array "
             "interface."
         )
-    array = protocol.read(value, device, stream)
-    if array.device == HOST:
+    array = _, _, _, held_by, is_contiguous, is_read_only, _, _ = read(value, device, offered)
+    if held_by == HOST:
         raise _Refused(f"is {_described(value)} in host memory. Copy it to GPU {device} first.")
-    if array.device != device:
+    if held_by != device:
         raise _Refused(
-            f"is on GPU {array.device}, but the executor is on GPU {device}. Copy it there, or "
-            "make an executor for each GPU."
+            f"is on GPU {held_by}, but the executor is on GPU {device}. Copy it there, or make an "
+            "executor for each GPU."
         )
-    if not array.is_contiguous:
+    if not is_contiguous:
         raise _Refused("is not contiguous in row-major order. Give a contiguous copy.")
-    if is_written and array.is_read_only:
+    if is_written and is_read_only:
         raise _Refused("is read-only. Give a copy, or make the parameter a pointer to const.")
     return array
 
@@ -67,17 +66,17 @@ def _checked_array(value: Any, device: int, stream: int, is_written: bool) -> Ar
 def checked_workspace(value: Any, wanted: int | None, device: int) -> tuple[int, int, object]:
     """Its address, the bytes to use, and what must live. Its library's work on it has ended."""
     try:
-        array = _checked_array(value, device, LEGACY_STREAM, is_written=True)
+        address, dtype, shape, *_, owner = _checked_array(value, device, LEGACY_STREAM, True)
     except _Refused as reason:
         raise ArgumentError(f"Executor's workspace {reason}") from None
-    size = math.prod(array.shape) * array.dtype.itemsize
+    size = math.prod(shape) * dtype.itemsize
     if wanted is not None and wanted > size:
         raise ArgumentError(
             f"Executor's workspace has {size} bytes, and workspace_bytes is {wanted}. Leave that "
             "out, or give a larger array."
         )
     _native.synchronize(device)
-    return array.address, size if wanted is None else wanted, array.owner
+    return address, size if wanted is None else wanted, owner
 
 
 class _Parameter:
@@ -91,15 +90,11 @@ class _Parameter:
         letter = _NUMBERS.get(pointee.removesuffix(" const"), "")
         self._letter = "" if self.is_pointer else letter
         # Either sign will do, as PyTorch has few unsigned types. Bytes may be those of any array.
-        self._dtypes: list[np.dtype[Any]] = []
+        self.dtypes: list[np.dtype[Any]] = []
         if self.is_pointer and letter not in ("", "b", "B"):
-            self._dtypes = [np.dtype(letter)]
-            if self._dtypes[0].kind in "iu":
-                self._dtypes.append(np.dtype(letter.swapcase()))
-
-    def check_elements(self, dtype: np.dtype[Any]) -> None:
-        if self._dtypes and dtype not in self._dtypes:
-            raise _Refused(f"is an array of {dtype}. Give one of {self._dtypes[0]}.")
+            self.dtypes = [np.dtype(letter)]
+            if self.dtypes[0].kind in "iu":
+                self.dtypes.append(np.dtype(letter.swapcase()))
 
     def by_value(self, value: Any) -> bytes:
         if not self._letter:
@@ -130,17 +125,6 @@ class _Parameter:
         return bytes(value.tobytes())
 
 
-class Packed(NamedTuple):
-    data: bytes
-    """The arguments, end to end."""
-    stream: int
-    """For the run."""
-    other_streams: list[int]
-    """Those of arrays, which the run must be ordered with."""
-    owners: list[object]
-    """What must live until the run has ended."""
-
-
 class Signature:
     def __init__(self, name: str, parameters: Sequence[tuple[str, int]]) -> None:
         self._name = name
@@ -150,42 +134,41 @@ class Signature:
         types = (each.spelled or f"{each.size} bytes" for each in self._parameters)
         return f"{self._name}({', '.join(types)})"
 
-    def pack(self, values: Sequence[Any], device: int, stream: int | None, fallback: int) -> Packed:
-        """With no `stream`, the run is for that of its first array that has one, or `fallback`."""
+    def pack(
+        self, values: Sequence[Any], device: int, offered: int
+    ) -> tuple[bytes, list[int], list[object]]:
+        """The arguments end to end, their arrays' streams, and what the run must keep alive."""
         if len(values) != len(self._parameters):
             raise ArgumentError(
                 f"{self} was given {len(values)} arguments, and takes {len(self._parameters)}. "
                 "Give one for each parameter, apart from its context or team."
             )
-        place = 0
+        parts: list[bytes] = []
+        streams: list[int] = []
+        owners: list[object] = []
         try:
-            streams = [] if stream is None else [stream]
-            arrays = set()
-            for place, (parameter, value) in enumerate(zip(self._parameters, values, strict=True)):
-                if parameter.may_be_array and (protocol := protocol_of(value)) is not None:
-                    arrays.add(place)
-                    if (own := protocol.stream_of(value)) is not None and own not in streams:
-                        streams.append(own)
-            chosen = streams[0] if streams else fallback
-
-            data = b""
-            owners: list[object] = []
-            for place, (parameter, value) in enumerate(zip(self._parameters, values, strict=True)):
+            for parameter, value in zip(self._parameters, values, strict=True):
                 if value is None and parameter.may_be_array:
-                    data += bytes(8)
-                elif parameter.is_pointer or place in arrays:
-                    array = _checked_array(value, device, chosen, parameter.is_written)
-                    parameter.check_elements(array.dtype)
-                    data += struct.pack("P", array.address)
-                    owners.append(array.owner)
+                    parts.append(bytes(8))
+                elif parameter.is_pointer or (parameter.may_be_array and reader_of(value)):
+                    array = _checked_array(value, device, offered, parameter.is_written)
+                    address, dtype, _, _, _, _, stream, owner = array
+                    if parameter.dtypes and dtype not in parameter.dtypes:
+                        raise _Refused(
+                            f"is an array of {dtype}. Give one of {parameter.dtypes[0]}."
+                        )
+                    if stream is not None and stream not in streams:
+                        streams.append(stream)
+                    owners.append(owner)
+                    parts.append(address.to_bytes(8, "little"))
                 else:
-                    data += parameter.by_value(value)
+                    parts.append(parameter.by_value(value))
         except _Refused as reason:
-            raise ArgumentError(f"Argument {place + 1} of {self} {reason}") from None
+            raise ArgumentError(f"Argument {len(parts) + 1} of {self} {reason}") from None
         except Error:
             raise
         except Exception as failure:  # Each library refuses in its own way.
             raise ArgumentError(
-                f"Argument {place + 1} of {self} cannot be read: {failure}"
+                f"Argument {len(parts) + 1} of {self} cannot be read: {failure}"
             ) from failure
-        return Packed(data, chosen, streams[1:], owners)
+        return b"".join(parts), streams, owners

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from cuda.core.utils import StridedMemoryView
@@ -14,96 +14,90 @@ LEGACY_STREAM = 1  # Both protocols forbid 0, which may also mean a stream for e
 _NO_ORDER = -1
 _DLPACK_CPU = 1
 
+Array = tuple[int, np.dtype[Any], Sequence[int], int, bool, bool, int | None, object]
+"""Its address, dtype, shape and GPU; whether it is contiguous, and read-only; the stream in which
+it is ready, if it needs one; and what keeps it alive. A plain tuple, for the cost of a call."""
 
-class Array(NamedTuple):
-    address: int
-    dtype: np.dtype[Any]
-    shape: Sequence[int]
-    device: int
-    is_contiguous: bool
-    is_read_only: bool
-    owner: object
+Reader = Callable[[Any, int, int], Array]
+"""Of an array, the run's GPU, and a stream to offer to a library that does not tell its own."""
 
 
-class Protocol(NamedTuple):
-    stream_of: Callable[[Any], int | None]
-    """The stream that the array's library works in, if that can be known."""
-    read: Callable[[Any, int, int], Array]
-    """Of the array, the run's GPU and its stream. Where `stream_of` gives None, this also makes the
-    run's stream wait for the array."""
-
-
-def _is_row_major(shape: Sequence[int], strides: Sequence[int] | None, step: int) -> bool:
-    if strides is None or 0 in shape:
-        return True
-    for length, stride in zip(shape[::-1], strides[::-1], strict=False):
+def _is_row_major(shape: Sequence[int], strides: Sequence[int], step: int) -> bool:
+    for length, stride in zip(shape[::-1], strides[::-1], strict=True):
         if length != 1 and stride != step:
-            return False
+            return 0 in shape
         step *= length
     return True
 
 
-def _read_interface(value: Any, device: int, _stream: int) -> Array:
+def _read_interface(value: Any, device: int, _offered: int) -> Array:
     facts = value.__cuda_array_interface__
     if facts.get("mask") is not None:
         raise BufferError("it has a mask")
     address, is_read_only = facts["data"]
-    dtype, shape = np.dtype(facts["typestr"]), facts["shape"]
-    held_by = _native.device_holding(address, device) if address else device
-    is_contiguous = _is_row_major(shape, facts.get("strides"), dtype.itemsize)
-    return Array(address, dtype, shape, held_by, is_contiguous, is_read_only, value)
+    dtype, shape, strides = np.dtype(facts["typestr"]), facts["shape"], facts.get("strides")
+    if address:
+        device = _native.device_holding(address, device)
+    is_contiguous = strides is None or _is_row_major(shape, strides, dtype.itemsize)
+    return address, dtype, shape, device, is_contiguous, is_read_only, facts.get("stream"), value
 
 
-def _interface_stream(value: Any) -> int | None:
-    stream: int | None = value.__cuda_array_interface__.get("stream")
-    return LEGACY_STREAM if stream == 0 else stream
-
-
-def _read_dlpack(value: Any, _device: int, stream: int) -> Array:
+def _read_dlpack(value: Any, _device: int, offered: int) -> Array:
     # An array in host memory may refuse to be told of a stream.
-    return _view(value, _NO_ORDER if value.__dlpack_device__()[0] == _DLPACK_CPU else stream)
+    is_on_host = value.__dlpack_device__()[0] == _DLPACK_CPU
+    view = StridedMemoryView.from_dlpack(value, _NO_ORDER if is_on_host else offered)
+    shape, strides = view.shape, view.strides
+    is_contiguous = strides is None or _is_row_major(shape, strides, 1)
+    return view.ptr, view.dtype, shape, view.device_id, is_contiguous, view.readonly, offered, view
 
 
-def _view(value: Any, stream: int) -> Array:
-    view = StridedMemoryView.from_dlpack(value, stream)
-    shape = view.shape
-    is_contiguous = _is_row_major(shape, view.strides, 1)
-    return Array(view.ptr, view.dtype, shape, view.device_id, is_contiguous, view.readonly, view)
+# The next two are quicker than the protocols. A tensor's also do not tell its stream, without which
+# its later work could not follow the run.
 
 
-def _read_tensor(value: Any, _device: int, _stream: int) -> Array:
-    if value.is_conj() or value.is_neg():
-        raise BufferError(
-            "its memory does not hold its values; call resolve_conj() or resolve_neg()"
-        )
-    return _view(value, _NO_ORDER)
+def _read_cupy(value: Any, device: int, _offered: int) -> Array:
+    data, is_contiguous = value.data, value.flags.c_contiguous
+    if data.ptr:
+        device = data.device_id
+    stream = sys.modules["cupy"].cuda.get_current_stream(device).ptr or LEGACY_STREAM
+    return data.ptr, value.dtype, value.shape, device, is_contiguous, False, stream, value
 
 
-def _tensor_stream(value: Any) -> int | None:
-    """DLPack can order a run after a tensor's work, but not the work that follows after the run."""
+_tensor_dtypes: dict[object, np.dtype[Any]] = {}
+
+
+def _read_tensor(value: Any, _device: int, _offered: int) -> Array:
     if not value.is_cuda:
-        return None
-    return sys.modules["torch"].cuda.current_stream(value.get_device()).cuda_stream or LEGACY_STREAM
+        return 0, np.dtype("V"), (), HOST, True, False, None, value
+    if value.is_conj() or value.is_neg():
+        raise BufferError("it is a lazy view; call resolve_conj() and resolve_neg()")
+    address, device = value.data_ptr(), value.get_device()
+    if (dtype := _tensor_dtypes.get(value.dtype)) is None:
+        # NumPy has no bfloat16, for one.
+        name = str(value.dtype).removeprefix("torch.")
+        dtype = np.dtype(name if name in np.sctypeDict else [(name, f"V{value.itemsize}")])
+        _tensor_dtypes[value.dtype] = dtype
+    stream = sys.modules["torch"]._C._cuda_getCurrentRawStream(device) or LEGACY_STREAM
+    return address, dtype, value.shape, device, value.is_contiguous(), False, stream, value
 
 
-_protocols: dict[type, Protocol] = {}
+readers: dict[type, Reader] = {}
 
 
-def protocol_of(value: Any) -> Protocol | None:
+def reader_of(value: Any) -> Reader | None:
     """None if it is no array."""
-    if (known := _protocols.get(type(value))) is not None:
-        return known
+    if type(value) not in readers and (found := _choose_reader(value)) is not None:
+        readers[type(value)] = found
+    return readers.get(type(value))
+
+
+def _choose_reader(value: Any) -> Reader | None:
     if isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ())):
-        found = Protocol(_tensor_stream, _read_tensor)
-    else:
-        version = getattr(value, "__cuda_array_interface__", {}).get("version")
-        has_dlpack = hasattr(value, "__dlpack__")
-        # From version 3, the interface names a stream.
-        if version is not None and (version >= 3 or not has_dlpack):
-            found = Protocol(_interface_stream, _read_interface)
-        elif has_dlpack:
-            found = Protocol(lambda _: None, _read_dlpack)
-        else:
-            return None
-    _protocols[type(value)] = found
-    return found
+        return _read_tensor
+    if isinstance(value, getattr(sys.modules.get("cupy"), "ndarray", ())):
+        return _read_cupy
+    version = getattr(value, "__cuda_array_interface__", {}).get("version", -1)
+    # From version 3, the interface names a stream.
+    if hasattr(value, "__dlpack__") and version < 3:
+        return _read_dlpack
+    return _read_interface if version >= 0 else None

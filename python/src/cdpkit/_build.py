@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import os
-import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
@@ -15,6 +14,7 @@ from cuda.core import Linker, LinkerOptions, ObjectCode, Program, ProgramOptions
 
 from . import _cache
 from ._cache import Built
+from ._diagnostics import compile_error
 from ._errors import ArgumentError, CompileError
 from ._includes import hash_includes
 from ._paths import include_dirs
@@ -103,15 +103,13 @@ def _options_of(unit: Unit) -> ProgramOptions:
 
 def _compile(unit: Unit) -> Built:
     log = io.StringIO()
-    program = Program(unit.source, "c++", _options_of(unit))
+    options = _options_of(unit)
     try:
-        code = program.compile("cubin", name_expressions=unit.expressions, logs=log)
+        code = Program(unit.source, "c++", options).compile(
+            "cubin", name_expressions=unit.expressions, logs=log
+        )
     except Exception as failure:  # cuda.core does not export its exceptions.
-        raise _compile_error(
-            unit, str(failure).split("compilation log:")[-1].strip("\0 \n")
-        ) from None
-    finally:
-        program.close()
+        raise compile_error(unit.name, str(failure)) from None
     symbols = {name: os.fsdecode(code.symbol_mapping[name]) for name in unit.expressions}
     return Built(bytes(code.code), symbols, log.getvalue().strip("\0 \n"))
 
@@ -133,25 +131,3 @@ def _link(own: Built, runtime: Built, unit: Unit) -> Built:
         error.log = str(failure)
         raise error from None
     return Built(image, own.symbols, own.log)
-
-
-def _compile_error(unit: Unit, log: str) -> CompileError:
-    """An error in a library's template is laid to the line that instantiated it."""
-    libraries = (*include_dirs(), *find_toolkit().include_dirs, "__nv_")
-    file, line, summary = "", 0, ""
-    first = re.search(
-        r"^(.+)\((\d+)\): (?:catastrophic )?error[^:]*: (.*)((?:\n(?: .*)?)*)", log, re.M
-    )
-    if first is not None:
-        places = [(first[2], first[1]), *re.findall(r"at line (\d+) of (.+)", first[4])]
-        own = [(path, int(at)) for at, path in places if not path.startswith(libraries)]
-        file, line = own[0] if own else ("", 0)
-        summary = f": {first[3]}"
-    if "\ufeff" in log:
-        summary = (
-            ": NVRTC cannot read a header that starts with a byte-order mark. Save it without."
-        )
-    place = f"{file}:{line}" if file else unit.name
-    error = CompileError(f"{place} did not compile{summary}\n\n{log}")
-    error.file, error.line, error.log = file, line, log
-    return error

@@ -76,7 +76,7 @@ class Executor:
         }
         for name, count in counts.items():
             if count is not None:
-                setattr(options, name, _count(count, f"Executor's {name}", 64))
+                setattr(options, name, _count(count, f"Executor's {name}", most=2**64 - 1))
         if child_deadline is not None:
             options.child_deadline = float(child_deadline)
         self._stream = _handle_of(stream)
@@ -95,7 +95,7 @@ class Executor:
         self._lock = threading.Lock()
         self._native = _native.Executor(options, self.device, sys._getframe(1))
         self._own_stream = self._native.stream()
-        self._close = weakref.finalize(self, _close, self._native, self._kept)
+        self._closer = weakref.finalize(self, _close, self._native, self._kept)
 
     def run(
         self,
@@ -108,17 +108,11 @@ class Executor:
     ) -> None:
         """Starts a run whose root is `kernel<<<grid, block, shared_bytes>>>(ctx, *arguments)`.
         It first raises any fault of an earlier run that has arrived."""
-        _check_kernel(kernel)
-        shape = (
-            _sides(grid, "grid"),
-            _sides(block, "block"),
-            _count(shared_bytes, "shared_bytes", 32),
-        )
+        shape = _sides(grid, "grid"), _sides(block, "block"), _count(shared_bytes, "shared_bytes")
         self._start(kernel, shape, arguments, stream, sys._getframe(1))
 
     def run_program(self, program: Kernel, *arguments: Any, stream: Any = None) -> None:
         """Starts a run whose root is one call of `program(team, *arguments)`."""
-        _check_kernel(program)
         self._start(program, (None, _ONE, 0), arguments, stream, sys._getframe(1))
 
     def wait(self) -> None:
@@ -155,11 +149,11 @@ class Executor:
     def close(self) -> None:
         """Waits, raises the first fault, and frees the workspace. So does the end of a `with`."""
         try:
-            if self._close.alive:
+            if self._closer.alive:
                 self.wait()
         finally:
             with self._lock:
-                self._close()
+                self._closer()
 
     def __enter__(self) -> Self:
         return self
@@ -170,10 +164,10 @@ class Executor:
         else:
             self.cancel()
             with self._lock:
-                self._close()
+                self._closer()
 
     def _open(self) -> _native.Executor:
-        if not self._close.alive:
+        if not self._closer.alive:
             raise ArgumentError("The executor is closed. Make a new one.")
         return self._native
 
@@ -185,10 +179,14 @@ class Executor:
         stream: Any,
         caller: FrameType,
     ) -> None:
+        if not isinstance(root, Kernel):
+            raise ArgumentError(
+                f"A run's root is {root!r:.80}. Give a cdpkit.Kernel, from module[name]."
+            )
         chosen = self._stream if stream is None else _handle_of(stream)
-        data, on, others, owners = root._signature.pack(
-            arguments, self.device, chosen, self._own_stream
-        )
+        usual = chosen or self._own_stream
+        data, streams, owners = root._signature.pack(arguments, self.device, usual)
+        on = streams[0] if streams and chosen is None else usual
         owners.append(root)
         kept = self._kept
         with self._lock:
@@ -196,7 +194,7 @@ class Executor:
             kept.after_mark.append(owners)
             if self._is_traced:
                 kept.traced.add(root)
-            if native.start(root._native, *shape, data, on, others, caller):
+            if native.start(root._native, *shape, data, on, streams, caller):
                 kept.always.append(owners)  # A graph may replay it at any time.
             elif native.move_mark(on):
                 kept.before_mark, kept.after_mark = kept.after_mark, []
@@ -244,28 +242,23 @@ def _close(native: _native.Executor, kept: _Kept) -> None:
         vars(kept).clear()
 
 
-def _check_kernel(kernel: object) -> None:
-    if not isinstance(kernel, Kernel):
-        raise ArgumentError(
-            f"A run's root is {kernel!r:.80}. Give a cdpkit.Kernel, from module[name]."
-        )
-
-
-def _count(value: Any, subject: str, bits: int) -> int:
+def _count(value: Any, subject: str, least: int = 0, most: int = 2**32 - 1) -> int:
     try:
-        if 0 <= (count := operator.index(value)) < 1 << bits:
+        if least <= (count := operator.index(value)) <= most:
             return count
     except TypeError:
         pass
-    raise ArgumentError(f"{subject} is {value!r:.80}. Give an integer from 0 to below 2**{bits}.")
+    raise ArgumentError(f"{subject} is {value!r:.80}. Give an integer from {least} to {most}.")
 
 
 def _sides(given: _Sides, subject: str) -> Sequence[int]:
+    if type(given) is int and 0 < given < 2**32:  # For speed alone.
+        return given, 1, 1
     if not isinstance(given, tuple | list):
-        return _count(given, subject, 32), 1, 1
+        return _count(given, subject, 1), 1, 1
     if not 1 <= len(given) <= 3:
         raise ArgumentError(f"{subject} has {len(given)} dimensions. Give one, two or three.")
-    return (*(_count(side, subject, 32) for side in given), 1, 1)[:3]
+    return (*(_count(side, f"A side of {subject}", 1) for side in given), 1, 1)[:3]
 
 
 def _handle_of(stream: Any) -> int | None:

@@ -99,7 +99,7 @@ class Module:
             caller = sys._getframe(1)
             if self._loaded is None:
                 device = choose_device(self._device, f"{name} cannot run", NO_GPU_REMEDY)
-                self._loaded = _native.Module.load(self.image, device, caller)
+                self._loaded = _native.Module(self.image, device, caller)
             root = self._loaded.kernel(self._symbols.get(name, name), caller)
             found = self._kernels[name] = Kernel(name, root)
         return found

@@ -79,8 +79,7 @@ class Kernel:
     parameters: list[Parameter]
 
 class Module:
-    @staticmethod
-    def load(image: bytes, device: int, caller: FrameType, /) -> Module: ...
+    def __init__(self, image: bytes, device: int, caller: FrameType, /) -> None: ...
     def kernel(self, name: str, caller: FrameType, /) -> Kernel: ...
 
 class Executor:

@@ -2,6 +2,8 @@
 #include <thrust/device_vector.h>
 
 #include <cdp/cdp.cuh>
+#include <cdp/detail/executor/module_call.cuh>  // <cdp/module.cuh> needs a later CUDA.
+#include <cdp/program_kernel.cuh>
 #include <vector>
 
 template <std::size_t Size>
@@ -169,4 +171,18 @@ void bad_memory(cdp::device_buffer<int>& numbers) {
   const cdp::device_buffer<not_trivial> others(1);
   iterate(numbers);
   cdp::launch_kernel(child<int>, {1, 1}, nullptr);
+}
+
+__device__ int returns_a_value(cdp::team team);
+__device__ void takes_no_team(cdp::context ctx);
+
+template <auto Function>
+void wrong_program() {
+  (void)cdp::program_kernel<Function>;
+}
+
+void start_wrong_modules(cdp::executor& gpu, const cdp::module_kernel& kernel) {
+  gpu.run_kernel(kernel, {1, 1}, std::vector<int>());
+  wrong_program<returns_a_value>();
+  wrong_program<takes_no_team>();
 }

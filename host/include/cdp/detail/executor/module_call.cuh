@@ -32,20 +32,19 @@ void check_module_argument(const module_kernel& kernel, std::size_t place, verb 
       kind_of_type(std::is_floating_point_v<T>                         ? "float"
                    : std::is_pointer_v<T> || std::is_null_pointer_v<T> ? "*"
                                                                        : "int");
-  if (sizeof(T) == wanted.bytes && (wanted.type.empty() || kind == kind_of_type(wanted.type)))
-    return;
+  const bool is_typed = !wanted.type.empty();
+  if (sizeof(T) == wanted.bytes && (!is_typed || kind == kind_of_type(wanted.type))) return;
   throw_bad_argument(name_of(called), where,
                      "was given " + kind + " of " + size_text(sizeof(T)) + " as argument " +
                          std::to_string(place + 1) + " of " + kernel.name() + ", which takes " +
-                         (wanted.type.empty() ? "one" : "a " + wanted.type) + " of " +
-                         size_text(wanted.bytes) + ". Cast it to the parameter's type.");
+                         size_text(wanted.bytes) + (is_typed ? " of type " + wanted.type : "") +
+                         ". Cast it to the parameter's type.");
 }
 
-/// Calls `start` with their addresses.
-template <class Start, class... Values>
-__forceinline__ void with_module_arguments(const module_kernel& kernel, verb called,
-                                           source_location where, const Start& start,
-                                           Values... values) {
+/// `values` are temporaries of the caller's statement.
+template <class... Values>
+std::vector<void*> checked_addresses(const module_kernel& kernel, verb called,
+                                     source_location where, Values&&... values) {
   if (sizeof...(Values) != kernel.parameters().size()) {
     throw_bad_argument(name_of(called), where,
                        "was given " + std::to_string(sizeof...(Values)) + " arguments for " +
@@ -55,7 +54,7 @@ __forceinline__ void with_module_arguments(const module_kernel& kernel, verb cal
   }
   [[maybe_unused]] std::size_t place = 0;
   (check_module_argument<Values>(kernel, place++, called, where), ...);
-  start(std::vector<void*>{static_cast<void*>(&values)...});
+  return {static_cast<void*>(&values)...};
 }
 
 template <class Input>
@@ -64,26 +63,24 @@ struct module_call {
   __forceinline__ static void run_kernel(const run_request<Input>& request,
                                          const module_kernel& kernel, const shape& shape,
                                          Arguments&&... arguments) {
-    with_module_arguments(
-        kernel, verb::run_kernel, shape.where(),
-        [&](std::vector<void*> all) {
-          module_runs::run_kernel(request, kernel, shape, std::move(all));
-        },
-        as_module_argument(lent(std::forward<Arguments>(arguments), module_runs::stream_of(request),
-                                shape.where()))...);
+    const source_location where = shape.where();
+    module_runs::run_kernel(
+        request, kernel, shape,
+        checked_addresses(kernel, verb::run_kernel, where,
+                          as_module_argument(lent(std::forward<Arguments>(arguments),
+                                                  module_runs::stream_of(request), where))...));
   }
 
   template <class... Arguments>
   __forceinline__ static void run_program(const run_request<Input>& request,
                                           const module_kernel& program, Arguments&&... arguments) {
     const source_location where = module_runs::place_of(program);
-    with_module_arguments(
-        program, verb::run_program, where,
-        [&](std::vector<void*> all) {
-          module_runs::run_program(request, program, std::move(all), where);
-        },
-        as_module_argument(
-            lent(std::forward<Arguments>(arguments), module_runs::stream_of(request), where))...);
+    module_runs::run_program(
+        request, program,
+        checked_addresses(program, verb::run_program, where,
+                          as_module_argument(lent(std::forward<Arguments>(arguments),
+                                                  module_runs::stream_of(request), where))...),
+        where);
   }
 };
 

@@ -14,24 +14,11 @@ struct module_runs {
   __forceinline__ static void run_kernel(const run_request<Input>& request,
                                          const module_kernel& kernel, const shape& shape,
                                          std::vector<void*> arguments) {
-    constexpr verb called = verb::run_kernel;
-    const run_target& target = request.target_;
-    check_root(target, kernel, called, shape.where());
-    const problem found = shape.covers_nothing() ? problem{} : check_shape(shape);
-    if (found.what != cause::none) refuse_run(found, called, shape.where());
-
-    const profiler_range range("cdp::run_kernel");
-    const device_scope scope(target.device);
-    const dim3 grid = shape.grid();
-    cudaError_t status = request.begin(kernel.handle_, called, shape.where(), nullptr,
-                                       std::size_t{grid.x} * grid.y * grid.z);
-    context first({target.state, target.mode});
-    arguments.insert(arguments.begin(), &first);
-    if (status == cudaSuccess && !shape.covers_nothing()) {
-      status = launch_addresses(kernel.handle_, shape, request.stream_, arguments.data());
-    }
-    if (status == cudaSuccess) status = launch_crew(*target.channel, request.stream_, kernel.crew_);
-    end_run(*target.channel, request.stream_, status, called, shape.where());
+    check_root(request.target_, kernel, verb::run_kernel, shape.where());
+    request.check_root_shape(shape);
+    const device_scope scope(request.target_.device);
+    arguments.insert(arguments.begin(), nullptr);
+    request.start_kernel(kernel.handle_, arguments.data(), shape, kernel.crew_);
   }
 
   template <class Input>

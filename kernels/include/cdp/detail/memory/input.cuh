@@ -16,6 +16,7 @@ __device__ constexpr u64 type_hash() {
 #else
   const char* letter = __PRETTY_FUNCTION__;
 #endif
+  while (*letter != ':') ++letter;  // nvcc starts with "constexpr", and NVRTC does not.
   for (; *letter != '\0'; ++letter) {
     hash = (hash ^ static_cast<unsigned char>(*letter)) * 0x100000001b3ULL;
   }
