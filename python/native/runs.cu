@@ -40,7 +40,7 @@ struct held_module {
 class array_executor {
  public:
   array_executor(const cdp::executor_options& options, int device, cdp::source_location where)
-      : gpu(std::in_place, options, where), device_(device) {
+      : gpu(std::make_unique<cdp::executor>(options, where)), device_(device) {
     cdp::check(cudaEventCreateWithFlags(joint_.out(), cudaEventDisableTiming), where);
     cdp::check(cudaEventCreateWithFlags(mark_.out(), cudaEventDisableTiming), where);
   }
@@ -83,7 +83,7 @@ class array_executor {
     return status == cudaSuccess;
   }
 
-  std::optional<cdp::executor> gpu;  // Until it is closed.
+  std::unique_ptr<cdp::executor> gpu;  // Until it is closed.
 
  private:
   void order(cudaStream_t first, cudaStream_t second, cdp::source_location where) const {
@@ -196,7 +196,7 @@ void bind_runs(nb::module_& module) {
            })
       .def("close", [](self_type& self) {
         // Taken with the GIL, so that a cancel from another thread finds it whole or gone.
-        std::optional<cdp::executor> closed = std::exchange(self.gpu, std::nullopt);
+        std::unique_ptr<cdp::executor> closed = std::move(self.gpu);
         const nb::gil_scoped_release released;
         closed.reset();
       });

@@ -9,7 +9,7 @@ __global__ void softmax(cdp::context ctx, float* out, const float* scores, const
   const std::size_t length = offset[row + 1] - offset[row];
   const float* in = scores + offset[row];
   out += offset[row];
-  float* peak = ctx.allocate<float>(2);
+  auto* peak = ctx.allocate<float>(2);
   if (peak == nullptr) return;
   float* total = peak + 1;
 

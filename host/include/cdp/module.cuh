@@ -32,8 +32,9 @@ class device_module {
     unsigned count = 0;
     need(cudaLibraryGetKernelCount(&count, library_.get()), build_remedy);
     std::vector<cudaKernel_t> handles(count);
-    if (count != 0)
+    if (count != 0) {
       need(cudaLibraryEnumerateKernels(handles.data(), count, library_.get()), build_remedy);
+    }
 
     int most_shared = 0;
     need(cudaDeviceGetAttribute(&most_shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_));

@@ -232,7 +232,7 @@ TEST_CASE_METHOD(with_gpu, "a root that crashes before its run has returned is l
     REQUIRE(detail::begin_run(channel, gpu.stream(), here) == cudaSuccess);
     REQUIRE(detail::launch_from_host(crashing_root, {1, 1}, gpu.stream()) == cudaSuccess);
     REQUIRE(cudaStreamSynchronize(gpu.stream()) != cudaSuccess);
-    detail::end_run(channel, gpu.stream(), detail::launch_crew(channel, gpu.stream()),
+    detail::end_run(channel, gpu.stream(), detail::launch_crew(channel, gpu.stream(), nullptr),
                     detail::verb::run, here);
 
     const cdp::error fault = cdp::testing::require_fault(gpu);

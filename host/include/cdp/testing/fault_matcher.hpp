@@ -7,9 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace cdp {
-
-namespace testing {
+namespace cdp::testing {
 
 /// Matches a cdp::error. Each call returns a matcher that asks for one thing more.
 class fault_matcher : public Catch::Matchers::MatcherBase<error> {
@@ -80,6 +78,4 @@ class fault_matcher : public Catch::Matchers::MatcherBase<error> {
 /// As in `CHECK_THROWS_MATCHES(gpu.wait(), cdp::error, is_fault(kind).with_code(3))`.
 inline fault_matcher is_fault(error_kind kind) { return fault_matcher(kind); }
 
-}  // namespace testing
-
-}  // namespace cdp
+}  // namespace cdp::testing

@@ -74,6 +74,24 @@ __device__ __forceinline__ T fold_in_warp(const Map& map, const Op& op, u64 base
   return shuffle_body(warp, total, 0).value();
 }
 
+/// One batch, whose stride is no constant: `first`, `first + stride`, ... below `end`.
+template <class T, unsigned Batch, class Map, class Op>
+__device__ __forceinline__ body_words<T> fold_strided(const Map& map, const Op& op, unsigned first,
+                                                      unsigned stride, unsigned end) {
+  const auto exists = [&](unsigned k) { return k == 0 || first + k * stride < end; };
+  body_words<T> values[Batch] = {};
+#pragma unroll
+  for (unsigned k = 0; k < Batch; ++k) {
+    if (exists(k)) values[k] = body_words<T>::of(map(std::size_t{first + k * stride}));
+  }
+  body_words<T> total = values[0];
+#pragma unroll
+  for (unsigned k = 1; k < Batch; ++k) {
+    if (exists(k)) total = body_words<T>::of(op(total.value(), values[k].value()));
+  }
+  return total;
+}
+
 /// For a whole warp: folds `count` items of each lane's `map` onto its `result`. A call gets as
 /// many neighbouring lanes as its length needs, and they take its items in turn.
 template <class T, class Map, class Op>
@@ -99,19 +117,9 @@ __device__ __forceinline__ void fold_laid(body_words<T>& result, const Map& map,
       unsigned first = item.number();
 #pragma unroll 1
       do {
-        const auto exists = [&](unsigned k) { return k == 0 || first + k * stride < end; };
-        body_words<T> values[batch] = {};
-#pragma unroll
-        for (unsigned k = 0; k < batch; ++k) {
-          if (exists(k)) values[k] = body_words<T>::of(own_map(std::size_t{first + k * stride}));
-        }
-        total = first == item.number()
-                    ? values[0]
-                    : body_words<T>::of(own_op(total.value(), values[0].value()));
-#pragma unroll
-        for (unsigned k = 1; k < batch; ++k) {
-          if (exists(k)) total = body_words<T>::of(own_op(total.value(), values[k].value()));
-        }
+        const body_words<T> more = fold_strided<T, batch>(own_map, own_op, first, stride, end);
+        total =
+            first == item.number() ? more : body_words<T>::of(own_op(total.value(), more.value()));
         first += batch * stride;
       } while (rounds > 1 && first < end);
     }
