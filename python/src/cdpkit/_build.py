@@ -39,7 +39,7 @@ class Unit:
 
 def build(unit: Unit, cache: Path | None) -> tuple[Built, bool]:
     """The module of `unit`, and whether it was in the cache."""
-    # The crew is half of a small module, and the same for all, so it is compiled and kept apart.
+    # The crew takes longer than a small module, and is the same for all, so it is kept apart.
     runtime = Unit(_RUNTIME, "cdpkit_runtime.cu", unit.architecture, unit.options)
 
     def compile_and_link() -> Built:
