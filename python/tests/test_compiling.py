@@ -1,5 +1,8 @@
 """Compiling and linking, which need no GPU."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -132,3 +135,22 @@ def test_bad_arguments_are_refused(source, options, words):
 def test_a_file_reads_however_it_was_saved(tmp_path, saved):
     (tmp_path / "größe.cu").write_bytes(saved("#define N 7 // Größe\n__device__ int seven = N;\n"))
     assert b"seven" in compiled(tmp_path / "größe.cu").image
+
+
+def test_a_link_works_after_another_thread_has_collected_a_failed_one():
+    code = """
+import cdpkit, gc, threading
+gc.disable()
+for turn in range(3):
+    try:
+        cdpkit.Module("__device__ void f(); __global__ void k() { f(); }", architecture=90)
+    except cdpkit.CompileError:
+        pass
+    collector = threading.Thread(target=gc.collect)
+    collector.start()
+    collector.join()
+    print(cdpkit.Module(f"__device__ int word = {turn};", architecture=90).from_cache)
+"""
+    environment = {**os.environ, "MALLOC_PERTURB_": "100"}  # Freed memory is overwritten.
+    printed = subprocess.check_output([sys.executable, "-c", code], env=environment, timeout=120)
+    assert printed.split() == [b"False"] * 3

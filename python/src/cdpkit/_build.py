@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -122,7 +123,10 @@ def _link(own: Built, runtime: Built, unit: Unit) -> Built:
             ObjectCode.from_library(find_toolkit().cudadevrt),
             options=LinkerOptions(arch=unit.architecture, debug=unit.options.get("debug")),
         )
-        image = bytes(linker.link("cubin").code)
+        # Not left to the garbage collector: if another thread destroys a linker that has failed,
+        # nvJitLink 13.5 crashes in this thread's next link.
+        with closing(linker):
+            image = bytes(linker.link("cubin").code)
     except Exception as failure:
         error = CompileError(
             f"{unit.name} did not link. A module is one source, which must define every function "
