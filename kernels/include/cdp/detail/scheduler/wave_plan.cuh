@@ -92,9 +92,10 @@ __device__ inline bool can_chain(const scheduler_pass& pass) {
     return false;
   }
   const closed_queue& next = pass.wave[state.wave_queues];
-  const bool is_for_crew =
-      next.suits_crew && slices_of(next.crew_items()) <= pass.desk.widest(next.type.drain);
-  return next.wave_queues == 1 && next.launches == 1 && !is_for_crew &&
+  // The workers leave at a launch, and a pass that brings them back costs more than a chained one.
+  const bool is_for_leader =
+      next.suits_crew && slices_of(next.crew_items()) <= crew_warps && !starts_turns(next);
+  return next.wave_queues == 1 && next.launches == 1 && !is_for_leader &&
          with_kind(next, [](auto kind) { return decltype(kind)::may_follow_at_once; }) &&
          pass.slots_used + next.pool_slots + marker_slots(pass) <= batch_slots;
 }
