@@ -27,6 +27,7 @@ add_library(
   jobs/build_baselines.cu
   programs/cg_baselines.cu
   jobs/cores_baselines.cu
+  choices/counting_baselines.cu
   jobs/multigrid_baselines.cu
   gallery/gallery_baselines.cu
   loops/loop_baselines.cu
@@ -50,6 +51,7 @@ add_executable(
   search/bfs_cases.cu
   jobs/block_cases.cu
   waves/cost_cases.cu
+  choices/counting_cases.cu
   jobs/job_cases.cu
   gallery/gallery_cases.cu
   loops/loop_cases.cu

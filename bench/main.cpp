@@ -24,9 +24,9 @@ std::vector<bench::bench_case> cases_matching(const std::string& filter) {
   for (const auto& family :
        {bench::loop_cases(), bench::heavy_cases(), bench::reduce_cases(), bench::row_cases(),
         bench::scan_cases(), bench::stage_cases(), bench::bfs_cases(), bench::gallery_cases(),
-        bench::pipeline_cases(), bench::program_cases(), bench::block_cases(), bench::job_cases(),
-        bench::tree_cases(), bench::cost_cases(), bench::sweep_cases(), bench::pinning_cases(),
-        bench::read_cases()}) {
+        bench::pipeline_cases(), bench::program_cases(), bench::counting_cases(),
+        bench::block_cases(), bench::job_cases(), bench::tree_cases(), bench::cost_cases(),
+        bench::sweep_cases(), bench::pinning_cases(), bench::read_cases()}) {
     for (const bench::bench_case& each : family) {
       if (each.name.find(filter) != std::string::npos) chosen.push_back(each);
       names += " " + each.name;

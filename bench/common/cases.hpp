@@ -65,6 +65,7 @@ std::vector<bench_case> bfs_cases();
 std::vector<bench_case> gallery_cases();
 std::vector<bench_case> pipeline_cases();
 std::vector<bench_case> program_cases();
+std::vector<bench_case> counting_cases();
 std::vector<bench_case> block_cases();
 std::vector<bench_case> job_cases();
 std::vector<bench_case> tree_cases();

@@ -40,23 +40,35 @@ struct loop_data {
   }
 };
 
-prepared_case prepare_loop(const row_shape& shape, cudaStream_t stream) {
-  const std::vector<unsigned> offset = row_offsets(shape);
+prepared_case prepare_rows(const std::vector<unsigned>& offset, bool has_all_peers,
+                           cudaStream_t stream) {
   const auto gpu = executor_on(stream);
   const auto data = std::make_shared<loop_data>(offset);
   const ragged_copy job = data->job();
 
-  return {[=] { cdp::check(cudaMemset(job.out, 0xff, job.items * sizeof(float))); },
-          [=] {
-            gpu->wait();
-            return thrust::equal(data->in.begin(), data->in.end(), data->out.begin());
-          },
-          {{"cdpkit", {{"", [=] { copy_with_cdpkit<false>(*gpu, job); }}}},
-           loop_floor(job, stream),
-           loop_cub(job, stream),
-           loop_serial(job, false, stream),
-           loop_raw_cdp(job, offset, stream)},
-          gpu};
+  prepared_case made{[=] { cdp::check(cudaMemset(job.out, 0xff, job.items * sizeof(float))); },
+                     [=] {
+                       gpu->wait();
+                       return thrust::equal(data->in.begin(), data->in.end(), data->out.begin());
+                     },
+                     {{"cdpkit", {{"", [=] { copy_with_cdpkit<false>(*gpu, job); }}}},
+                      loop_serial(job, false, stream)}};
+  if (has_all_peers) {
+    made.variants.insert(made.variants.end(), {loop_floor(job, stream), loop_cub(job, stream),
+                                               loop_raw_cdp(job, offset, stream)});
+    made.traceable = gpu;
+  }
+  return made;
+}
+
+prepared_case prepare_loop(const row_shape& shape, cudaStream_t stream) {
+  return prepare_rows(row_offsets(shape), true, stream);
+}
+
+prepared_case prepare_one_long_row(unsigned length, cudaStream_t stream) {
+  std::vector<unsigned> offset = row_offsets({"", 1U << 15, 8, 0});
+  offset.push_back(offset.back() + length);
+  return prepare_rows(offset, false, stream);
 }
 
 prepared_case prepare_divergent(cudaStream_t stream) {
@@ -89,6 +101,11 @@ prepared_case prepare_divergent(cudaStream_t stream) {
 std::vector<bench_case> loop_cases() {
   std::vector<bench_case> cases = for_each_shape("loop/", prepare_loop);
   cases.push_back({"weak/divergent", prepare_divergent});
+  for (const unsigned power : {3, 8, 10, 11, 12, 14, 16, 20}) {
+    cases.push_back({"choice/row-" + std::to_string(power), [=](cudaStream_t stream) {
+                       return prepare_one_long_row(1U << power, stream);
+                     }});
+  }
   return cases;
 }
 

@@ -1,6 +1,5 @@
-// The samples that are programs, and a raw parent that waits.
+// The samples that are programs.
 #include <algorithm>
-#include <cdp/synchronize.cuh>
 #include <cmath>
 #include <numeric>
 
@@ -98,34 +97,12 @@ prepared_case prepare_sssp(cudaStream_t stream) {
           {{"cdpkit", {{"", [=] { sssp::start(*gpu, given); }}}}, sssp_host_loop(given, stream)}};
 }
 
-__global__ void count(counting_loop loop) { loop.count(); }
-
-__global__ void count_and_wait(counting_loop loop) {
-  do {
-    count<<<counting_loop::items / counting_loop::threads, counting_loop::threads>>>(loop);
-    cdp::synchronize();
-  } while (*loop.last() < counting_loop::turns);
-}
-
-prepared_case prepare_synchronize(cudaStream_t stream) {
-  const auto counts = std::make_shared<cdp::device_buffer<unsigned>>(counting_loop::items);
-  const counting_loop loop{counts->data()};
-  return {[=] { cdp::check(cudaMemset(loop.counts, 0, counts->size_bytes())); },
-          [=] {
-            return to_host(*counts) ==
-                   std::vector<unsigned>(counting_loop::items, counting_loop::turns);
-          },
-          {{"cdpkit", {{"", [=] { count_and_wait<<<1, 1, 0, stream>>>(loop); }}}},
-           counting_host_loop(loop, stream)}};
-}
-
 }  // namespace
 
 std::vector<bench_case> program_cases() {
   return {{"program/cg-small", [](cudaStream_t stream) { return prepare_cg(256, stream); }},
           {"program/cg-large", [](cudaStream_t stream) { return prepare_cg(2048, stream); }},
-          {"program/sssp", prepare_sssp},
-          {"program/synchronize", prepare_synchronize}};
+          {"program/sssp", prepare_sssp}};
 }
 
 }  // namespace bench

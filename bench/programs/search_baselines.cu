@@ -1,8 +1,8 @@
-// The search by near and far piles, and the counting loop, driven from the host.
+// The search by near and far piles, driven from the host.
+#include <cdp/memory.hpp>
 #include <cmath>
 #include <utility>
 
-#include "../common/host_loop.hpp"
 #include "program_variants.cuh"
 
 namespace bench {
@@ -54,8 +54,6 @@ __global__ void split(sssp::job given, sssp::pile taken, unsigned size, double s
   if (own_item() >= size) return;
   given.in.split(taken.vertices[own_item()], settled, *nearest + given.step, near, far);
 }
-
-__global__ void count(counting_loop loop) { loop.count(); }
 
 class pile_driver {
  public:
@@ -115,15 +113,6 @@ class pile_driver {
 variant sssp_host_loop(const sssp::job& given, cudaStream_t stream) {
   const auto driver = std::make_shared<pile_driver>(given, stream);
   return {"host-loop", {{"", [=] { driver->run(); }}}};
-}
-
-variant counting_host_loop(const counting_loop& loop, cudaStream_t stream) {
-  constexpr unsigned blocks = counting_loop::items / counting_loop::threads;
-  return {"host-loop",
-          {host_loop(
-              loop.last(), 1, stream,
-              [=] { count<<<blocks, counting_loop::threads, 0, stream>>>(loop); },
-              [](unsigned last) { return last < counting_loop::turns; })}};
 }
 
 }  // namespace bench

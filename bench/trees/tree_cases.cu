@@ -76,21 +76,21 @@ class tree_case {
       std::make_shared<cdp::device_buffer<std::uint64_t>>(1);
 };
 
-prepared_case prepare_fibonacci(cudaStream_t stream, bool joins) {
-  const tree_case tree(stream, [](int cut_off) { return fibonacci_on_cpu(fibonacci_of, cut_off); },
-                       {6, 8, 10, 12});
+prepared_case prepare_fibonacci(cudaStream_t stream, bool joins, int n = fibonacci_of) {
+  const tree_case tree(stream, [n](int cut_off) { return fibonacci_on_cpu(n, cut_off); },
+                       {0, 6, 8, 10, 12});
   cdp::executor_options options;
   options.stream = stream;
   options.workspace_bytes = std::size_t{8} << 30;
   const std::vector<variant> others{tree.on(std::make_shared<cdp::executor>(options), "waves",
-                                            [](cdp::executor& gpu, std::uint64_t* to) {
-                                              gpu.run(1, fibonacci_in_waves{fibonacci_of, to});
+                                            [n](cdp::executor& gpu, std::uint64_t* to) {
+                                              gpu.run(1, fibonacci_in_waves{n, to});
                                             }),
                                     tree.on_cpu()};
-  if (!joins) return tree.exploring(explored_fibonacci{fibonacci_of}, others);
-  return tree.with([](cdp::executor& gpu,
-                      std::uint64_t* to) { gpu.recurse(recursed_fibonacci{fibonacci_of}, to); },
-                   others);
+  if (!joins) return tree.exploring(explored_fibonacci{n}, others);
+  return tree.with(
+      [n](cdp::executor& gpu, std::uint64_t* to) { gpu.recurse(recursed_fibonacci{n}, to); },
+      others);
 }
 
 prepared_case prepare_queens(cudaStream_t stream, bool cuts) {
@@ -110,12 +110,17 @@ prepared_case prepare_uneven(cudaStream_t stream) {
 }  // namespace
 
 std::vector<bench_case> tree_cases() {
-  return {
+  std::vector<bench_case> cases{
       {"tree/fib-explore", [](cudaStream_t stream) { return prepare_fibonacci(stream, false); }},
       {"tree/fib-recurse", [](cudaStream_t stream) { return prepare_fibonacci(stream, true); }},
       {"tree/queens-16", [](cudaStream_t stream) { return prepare_queens(stream, false); }},
       {"tree/queens-16-cut", [](cudaStream_t stream) { return prepare_queens(stream, true); }},
       {"tree/uneven", prepare_uneven}};
+  for (int n = 4; n < fibonacci_of; n += 4) {
+    cases.push_back({"choice/tree-" + std::to_string(n),
+                     [n](cudaStream_t stream) { return prepare_fibonacci(stream, true, n); }});
+  }
+  return cases;
 }
 
 }  // namespace bench
