@@ -1,9 +1,9 @@
 cmake_policy(GET CMP0105 _cdp_device_link_policy) # The parent's, before the next line sets ours.
 cmake_minimum_required(VERSION 3.25)
 
-set(version 0.1.0)
+set(version 0.2.0)
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" top_level)
-option(CDP_BUILD_SAMPLES "Build cdpkit's samples" ${top_level})
+option(CDP_BUILD_SAMPLES "Build cdpkit's samples and tutorial" ${top_level})
 option(CDP_BUILD_DOCTOR "Build cdp-doctor" ${CDP_BUILD_SAMPLES})
 option(CDP_BUILD_BENCH "Build cdp-bench" ${top_level})
 option(CDP_BUILD_TESTS "Build cdpkit's tests" ${top_level})
@@ -31,6 +31,10 @@ elseif(top_level)
   project(cdpkit VERSION ${version} LANGUAGES CXX)
 else()
   project(cdpkit LANGUAGES NONE)
+endif()
+
+if(top_level)
+  include(cmake/package/version.cmake)
 endif()
 
 include(cmake/detail/load.cmake)
@@ -61,6 +65,7 @@ if(has_sample_support)
 endif()
 if(CDP_BUILD_SAMPLES OR CDP_BUILD_TESTS)
   add_subdirectory(samples)
+  add_subdirectory(tutorial)
 endif()
 if(CDP_BUILD_BENCH AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.4)
   message(

@@ -26,7 +26,6 @@ set(
   device_facts.cpp
   fibers.cpp
   grids.cpp
-  main.cpp
   memory.cpp
   order.cpp
   reports.cpp
@@ -55,7 +54,7 @@ function(_cdp_add_simulated_tests label flags test_flags)
   )
   target_link_libraries(
     cdp_${label}_machine
-    PUBLIC Catch2::Catch2 Threads::Threads
+    PUBLIC Threads::Threads
     PRIVATE Boost::context cdp_warnings
   )
   target_link_options(
@@ -65,13 +64,21 @@ function(_cdp_add_simulated_tests label flags test_flags)
   _cdp_add_simulated_program(cdp-${label}-tests ${label} "${test_flags}" ${ARGN})
 endfunction()
 
-function(_cdp_add_simulated_program program label test_flags)
-  add_executable(${program} ${ARGN} runtime.cpp)
-  set_source_files_properties(runtime.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-  target_compile_definitions(${program} PRIVATE CDP_DETAIL_HAS_RUNTIME)
-  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
+set_source_files_properties(main.cpp runtime.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+# Gives a target, and those that link it, what compiles CUDA sources for the simulator.
+function(_cdp_compile_for_simulator target label test_flags)
+  target_sources(${target} PRIVATE runtime.cpp)
+  target_compile_definitions(${target} PUBLIC CDP_DETAIL_HAS_RUNTIME)
   # nvcc has checked these sources for warnings, and assumes no strict aliasing.
-  target_compile_options(${program} PRIVATE ${test_flags} -fno-strict-aliasing -w -Wno-psabi)
+  target_compile_options(${target} PUBLIC ${test_flags} -fno-strict-aliasing -w -Wno-psabi)
+  target_link_libraries(${target} PRIVATE cdp_${label}_machine)
+endfunction()
+
+function(_cdp_add_simulated_program program label test_flags)
+  add_executable(${program} ${ARGN} main.cpp)
+  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
+  _cdp_compile_for_simulator(${program} ${label} "${test_flags}")
   target_precompile_headers(
     ${program}
     PRIVATE
@@ -81,7 +88,7 @@ function(_cdp_add_simulated_program program label test_flags)
       <catch2/generators/catch_generators.hpp>
       <catch2/matchers/catch_matchers_string.hpp>
   )
-  target_link_libraries(${program} PRIVATE cdp_${label}_machine)
+  target_link_libraries(${program} PRIVATE Catch2::Catch2)
   cdp_add_test(${program} FILTER "~[real-gpu]~[.]" PREFIX "${label}/" PROPERTIES LABELS simulated)
 endfunction()
 
@@ -146,6 +153,11 @@ endif()
 # A program of its own: the host's linker would merge its inline functions with the others'.
 _cdp_add_simulated_program(cdp-simulated-launch-tests simulated "${watched}" ../device/waves/launch_every_wave_test.cu)
 target_compile_definitions(cdp-simulated-launch-tests PRIVATE CDP_LAUNCH_EVERY_WAVE)
+
+# For a program with a main of its own, such as a lesson. It also links the machine.
+add_library(cdp_simulated_start OBJECT own_main.cpp)
+_cdp_compile_for_simulator(cdp_simulated_start simulated "${watched}")
+target_link_libraries(cdp_simulated_start PRIVATE Boost::context)
 
 set(race "Data race: thread 32 .* reads global memory that thread 0 .*simulator_test.cpp")
 set(deadlock "Deadlock.*at a block.s barrier.*simulator_test.cpp")

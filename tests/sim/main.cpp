@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <sim/controls.hpp>
 
+#include "seed.hpp"
+
 namespace {
 
 class seeder : public Catch::EventListenerBase {
@@ -22,8 +24,7 @@ CATCH_REGISTER_LISTENER(seeder)
 
 int main(int argc, char** argv) {
   setenv("CDP_TEST_SMALL", "1", 1);
-  const char* seed = std::getenv("CDP_SIM_SEED");
   Catch::Session session;
-  session.configData().rngSeed = seed == nullptr ? 1 : std::strtoul(seed, nullptr, 10);
+  session.configData().rngSeed = sim::seed_of_process();
   return session.run(argc, argv);
 }

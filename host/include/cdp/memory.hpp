@@ -13,3 +13,4 @@
 #include <cdp/managed_buffer.hpp>
 #include <cdp/memory_info.hpp>
 #include <cdp/pinned_region.hpp>
+#include <cdp/version.hpp>

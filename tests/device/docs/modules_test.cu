@@ -114,6 +114,10 @@ TEST_CASE_METHOD(gpu_required, "an image that cannot run is refused as it is loa
   };
   CHECK_THROWS_MATCHES(load(""), cdp::error,
                        is_fault(error_kind::cuda).saying("Include <cdp/module_runtime.cuh>"));
-  CHECK_THROWS_MATCHES(load("__device__ long cdp_module_facts[4];"), cdp::error,
-                       is_fault(error_kind::bad_argument).saying("another version of cdpkit"));
+  for (const char* other : {"__device__ long cdp_module_facts[4];",
+                            "#include <cdp/version.hpp>\n#undef CDP_VERSION_PATCH\n"
+                            "#define CDP_VERSION_PATCH 99\n#include <cdp/module_runtime.cuh>\n"}) {
+    CHECK_THROWS_MATCHES(load(other), cdp::error,
+                         is_fault(error_kind::bad_argument).saying("another version of cdpkit"));
+  }
 }

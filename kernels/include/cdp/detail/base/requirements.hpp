@@ -1,6 +1,8 @@
 // What device code needs of its compiler. It comes first, so that these messages do.
 #pragma once
 
+#include <cdp/version.hpp>
+
 #if !defined(__CUDACC__)
 #error "cdpkit's device library is CUDA C++: include it from a .cu file, or use <cdp/memory.hpp>."
 #elif defined(__NVCC__) && __CUDACC_VER_MAJOR__ < 12
