@@ -34,6 +34,8 @@ class arena {
 
   /// What device code captures. A kernel's parameter or a functor's member converts by itself.
   [[nodiscard]] arena_view view() const& { return arena_view(state()); }
+
+  /// Its `view()`.
   operator arena_view() const& { return view(); }
 
   /// A temporary would be freed before its view could be used.
@@ -55,6 +57,7 @@ class arena {
     return read(where).missing_bytes;
   }
 
+  /// How full it is now.
   [[nodiscard]] arena_mark mark(source_location where = source_location::current()) const {
     return {state(where), read(where).top.word};
   }

@@ -11,7 +11,7 @@ namespace cdp {
 template <class T>
 class device_buffer : public detail::buffer<T, detail::device_kind> {
  public:
-  using value_type = T;
+  using value_type = T;  ///< For generic code.
 
   device_buffer() = default;
 
@@ -19,9 +19,11 @@ class device_buffer : public detail::buffer<T, detail::device_kind> {
   explicit device_buffer(std::size_t count, source_location where = source_location::current())
       : detail::buffer<T, detail::device_kind>(count, where) {}
 
-  /// These are `thrust::device_ptr`, and need <cdp/thrust.cuh>.
+  /// A `thrust::device_ptr` to the first element. It needs <cdp/thrust.cuh>.
   [[nodiscard]] auto begin() { return detail::as_device_iterator(this->data()); }
   [[nodiscard]] auto begin() const { return detail::as_device_iterator(this->data()); }
+
+  /// One past the last element.
   [[nodiscard]] auto end() { return begin() + this->size(); }
   [[nodiscard]] auto end() const { return begin() + this->size(); }
 };
@@ -31,7 +33,7 @@ class device_buffer : public detail::buffer<T, detail::device_kind> {
 template <class T>
 class pinned_buffer : public detail::buffer<T, detail::pinned_kind> {
  public:
-  using value_type = T;
+  using value_type = T;  ///< For generic code.
 
   pinned_buffer() = default;
 
@@ -39,10 +41,15 @@ class pinned_buffer : public detail::buffer<T, detail::pinned_kind> {
   explicit pinned_buffer(std::size_t count, source_location where = source_location::current())
       : detail::buffer<T, detail::pinned_kind>(count, where) {}
 
+  /// The host may use an element while no work on a GPU writes it.
   [[nodiscard]] T& operator[](std::size_t index) noexcept { return begin()[index]; }
   [[nodiscard]] const T& operator[](std::size_t index) const noexcept { return begin()[index]; }
+
+  /// The first element.
   [[nodiscard]] T* begin() noexcept { return this->data(); }
   [[nodiscard]] const T* begin() const noexcept { return this->data(); }
+
+  /// One past the last.
   [[nodiscard]] T* end() noexcept { return begin() + this->size(); }
   [[nodiscard]] const T* end() const noexcept { return begin() + this->size(); }
 };

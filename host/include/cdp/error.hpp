@@ -75,6 +75,7 @@ class error : public std::runtime_error {
   error(const std::string& message, const detail::error_facts& facts)
       : std::runtime_error(message), facts_(facts) {}
 
+  /// What went wrong.
   [[nodiscard]] error_kind kind() const noexcept { return facts_.kind; }
 
   /// CUDA's own status, or `cudaSuccess` if CUDA reported nothing.
@@ -88,8 +89,10 @@ class error : public std::runtime_error {
     return detail::is_asynchronous(facts_.status);
   }
 
-  /// The call that failed, on the host or on the device.
+  /// The file of the call that failed, on the host or on the device.
   [[nodiscard]] const char* file() const noexcept { return facts_.file; }
+
+  /// Its line.
   [[nodiscard]] int line() const noexcept { return facts_.line; }
 
   /// The wave of a device-side fault. The root is wave 0.

@@ -11,6 +11,7 @@
 
 namespace cdp {
 
+/// What one run did. The counts of waves and launches depend on timing, and are no contract.
 struct run_statistics {
   std::uint64_t waves = 0;           ///< Waves after the root.
   std::uint64_t resident_waves = 0;  ///< Those of them that the crew ran, with no launch.
@@ -49,6 +50,7 @@ class executor : detail::misuse::of_runs {
     on(stream()).run(count, body, where);
   }
 
+  /// The same over an extent.
   template <class Body>
   void run(const extent& items, const Body& body,
            source_location where = source_location::current()) {
@@ -68,6 +70,7 @@ class executor : detail::misuse::of_runs {
     on(stream()).template run_blocks<Threads>(count, body, shared_bytes, where);
   }
 
+  /// The same over an extent, with threads in up to three dimensions.
   template <unsigned X, unsigned Y = 1, unsigned Z = 1, class Body>
   void run_blocks(const extent& tasks, const Body& body, std::size_t shared_bytes = 0,
                   source_location where = source_location::current()) {
@@ -89,13 +92,14 @@ class executor : detail::misuse::of_runs {
     on(stream()).run_program(program, where);
   }
 
-  /// The same two for code that was compiled at run time; see <cdp/module.cuh>. They throw
-  /// cdp::error unless the arguments fit the parameters, since none can be converted.
+  /// Starts a run whose root was compiled at run time; see <cdp/module.cuh>. Throws cdp::error
+  /// unless the arguments fit the parameters, since none can be converted.
   template <class... Arguments>
   void run_kernel(const module_kernel& kernel, const shape& shape, Arguments&&... arguments) {
     on(stream()).run_kernel(kernel, shape, std::forward<Arguments>(arguments)...);
   }
 
+  /// The same for a module's program.
   template <class... Arguments>
   void run_program(const module_kernel& program, Arguments&&... arguments) {
     on(stream()).run_program(program, std::forward<Arguments>(arguments)...);
@@ -174,6 +178,7 @@ class executor : detail::misuse::of_runs {
   /// ended.
   bool check() { return detail::poll_runs(*channel_); }
 
+  /// Where runs go unless `on` says otherwise.
   [[nodiscard]] cudaStream_t stream() const { return target_.stream; }
 
   /// Those of the last run. Call it once that run has ended.

@@ -14,7 +14,7 @@ namespace detail {
 template <class T, void (managed_memory::*Close)() noexcept>
 class managed_view {
  public:
-  using value_type = std::remove_const_t<T>;
+  using value_type = std::remove_const_t<T>;  ///< For generic code.
 
   managed_view(std::shared_ptr<managed_memory> opened, std::size_t size) noexcept
       : memory_(std::move(opened)), size_(size) {}
@@ -25,14 +25,20 @@ class managed_view {
     if (memory_) (*memory_.*Close)();
   }
 
+  /// The first element, or null if it is empty.
   [[nodiscard]] T* data() const& noexcept {
     return memory_ ? static_cast<T*>(memory_->data()) : nullptr;
   }
   /// The pointer would outlive the view: give the view a name.
   void data() const&& = delete;
 
+  /// In elements.
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+  /// In bytes.
   [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+
+  /// Whether it has no elements.
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
 
  private:
@@ -50,8 +56,13 @@ class managed_view {
 template <class T>
 class host_view : public detail::managed_view<T, &detail::managed_memory::close_on_host> {
  public:
+  /// It does not check `index`.
   [[nodiscard]] T& operator[](std::size_t index) const noexcept { return this->data()[index]; }
+
+  /// The first element.
   [[nodiscard]] T* begin() const& noexcept { return this->data(); }
+
+  /// One past the last.
   [[nodiscard]] T* end() const& noexcept { return this->data() + this->size(); }
   void begin() const&& = delete;
   void end() const&& = delete;
@@ -68,8 +79,10 @@ template <class T>
 class device_view : public detail::managed_view<T, &detail::managed_memory::close_on_device>,
                     detail::bound_to_stream {
  public:
-  /// These are `thrust::device_ptr`, and need <cdp/thrust.cuh>.
+  /// A `thrust::device_ptr` to the first element. It needs <cdp/thrust.cuh>.
   [[nodiscard]] auto begin() const& { return detail::as_device_iterator(this->data()); }
+
+  /// One past the last element.
   [[nodiscard]] auto end() const& { return begin() + this->size(); }
   void begin() const&& = delete;
   void end() const&& = delete;
@@ -88,7 +101,7 @@ class device_view : public detail::managed_view<T, &detail::managed_memory::clos
 template <class T>
 class managed_buffer : detail::lent_to_streams {
  public:
-  using value_type = T;
+  using value_type = T;  ///< For generic code.
 
   managed_buffer() = default;
 
@@ -128,8 +141,13 @@ class managed_buffer : detail::lent_to_streams {
     return open_on_device<const T>(stream, where);
   }
 
+  /// In elements.
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+  /// In bytes.
   [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+
+  /// Whether it has no elements.
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
 
  private:

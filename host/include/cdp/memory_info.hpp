@@ -5,10 +5,10 @@
 
 namespace cdp {
 
-/// Later releases may add members.
+/// What `memory_info` returns. Later releases may add members.
 struct memory_status {
-  std::size_t free_bytes = 0;
-  std::size_t total_bytes = 0;
+  std::size_t free_bytes = 0;   ///< What no process has taken.
+  std::size_t total_bytes = 0;  ///< Without what the driver keeps for itself.
 
   /// True if this process has no context on the GPU. Starting one will take some of `free_bytes`.
   bool from_nvml = false;

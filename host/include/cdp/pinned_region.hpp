@@ -87,6 +87,7 @@ class pinned_region {
     detail::require(cudaStreamSynchronize(nullptr), "copy_from_device", where);
   }
 
+  /// The same in `stream`, without waiting, unless it is for a part that was left pageable.
   template <class From>
   void copy_from_device_async(std::size_t offset, const From& source, std::size_t bytes,
                               cudaStream_t stream,
@@ -97,6 +98,7 @@ class pinned_region {
          offset, bytes, stream, where);
   }
 
+  /// Of the whole region, pinned or not.
   [[nodiscard]] std::size_t size_bytes() const noexcept { return segments_.bytes(); }
 
   /// From the start. Less than `size_bytes()` only with `pinning_options::allow_partial`.
@@ -108,6 +110,7 @@ class pinned_region {
     return segments_.shortfall();
   }
 
+  /// How many pieces it was pinned in.
   [[nodiscard]] std::size_t segment_count() const noexcept { return segments_.count(); }
 
   /// The offset at which a copy of your own that starts at `offset` must end.

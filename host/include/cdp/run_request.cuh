@@ -39,13 +39,16 @@ constexpr bool may_take_block() {
 template <class Input = detail::no_input>
 class run_request : detail::misuse::of_runs {
  public:
+  /// The same request, for another stream.
   [[nodiscard]] run_request on(cudaStream_t stream) const { return {target_, stream, input_}; }
 
+  /// The same request, with a copy of `value` for `ctx.input<T>()`.
   template <class T>
   [[nodiscard]] run_request<T> with_input(const T& value) const {
     return {target_, stream_, value};
   }
 
+  /// As `executor::run`.
   template <class Body>
   void run(std::size_t count, const Body& body,
            source_location where = source_location::current()) const {
@@ -83,6 +86,7 @@ class run_request : detail::misuse::of_runs {
     end(status, detail::verb::run, where);
   }
 
+  /// As `executor::run_blocks`.
   template <unsigned Threads, class Body>
   void run_blocks(std::size_t count, const Body& body, std::size_t shared_bytes = 0,
                   source_location where = source_location::current()) const {
@@ -97,6 +101,7 @@ class run_request : detail::misuse::of_runs {
                                                    where);
   }
 
+  /// As `executor::run_kernel`.
   template <class... Parameters, class... Arguments>
   __forceinline__ void run_kernel(void (*kernel)(context, Parameters...), const shape& shape,
                                   Arguments&&... arguments) const {
@@ -119,6 +124,7 @@ class run_request : detail::misuse::of_runs {
                                            std::forward<Arguments>(arguments)...);
   }
 
+  /// As `executor::run_program`.
   template <class... Arguments>
   void run_program(const module_kernel& program, Arguments&&... arguments) const {
     detail::module_call<Input>::run_program(*this, program, std::forward<Arguments>(arguments)...);
@@ -132,6 +138,7 @@ class run_request : detail::misuse::of_runs {
                   detail::signature_naming<Program>(), where);
   }
 
+  /// As `executor::transform`.
   template <class Items = extent, class Map, class Out>
   void transform(const Items& items, const Map& map, const Out& out,
                  source_location where = source_location::current()) const {
@@ -140,6 +147,7 @@ class run_request : detail::misuse::of_runs {
                   items, map, detail::unwrapped(out));
   }
 
+  /// As `executor::scan`.
   template <class Items = extent, class Map, class Op, class Out,
             class Init = detail::pointee<const Out>, class Total = std::nullptr_t>
   void scan(const Items& items, const Map& map, const Op& op, const Init& init, const Out& out,
@@ -152,6 +160,7 @@ class run_request : detail::misuse::of_runs {
                   detail::unwrapped(out), detail::unwrapped(total));
   }
 
+  /// As `executor::select`.
   template <class Items = extent, class Keep, class Map, class Out, class Count>
   void select(const Items& items, const Keep& keep, const Map& map, const Out& out,
               const Count& count, source_location where = source_location::current()) const {
@@ -162,6 +171,7 @@ class run_request : detail::misuse::of_runs {
                    detail::unwrapped(out), detail::unwrapped(count));
   }
 
+  /// As `executor::explore`.
   template <class Task, class Op, class Out>
   void explore(const Task& root, const Op& op, const detail::pointee<const Out>& init,
                const Out& out, source_location where = source_location::current()) const {
@@ -170,6 +180,7 @@ class run_request : detail::misuse::of_runs {
                    detail::output_at(out));
   }
 
+  /// As `executor::recurse`.
   template <class Task, class Out>
   void recurse(const Task& root, const Out& out,
                source_location where = source_location::current()) const {

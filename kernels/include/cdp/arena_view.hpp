@@ -24,6 +24,7 @@ class arena_mark {
 /// calls on its team.
 class arena_view {
  public:
+  /// How full the arena is now.
   [[nodiscard]] __device__ arena_mark mark() const { return {state_, state_->use.top.word}; }
 
   /// Frees all that was allocated since `earlier`. A mark of another arena frees nothing.

@@ -29,14 +29,17 @@ class tree_context {
   __host__ __device__ tree_context(const tree_context& other) : site_(other.site_) {}
   tree_context& operator=(const tree_context&) = delete;
 
+  /// Workspace memory, as from `context::allocate`.
   template <class T>
   [[nodiscard]] __device__ T* allocate(std::size_t count,
                                        source_location where = source_location::current()) const;
 
+  /// The same from an arena.
   template <class T>
   [[nodiscard]] __device__ T* allocate(const arena_view& arena, std::size_t count,
                                        source_location where = source_location::current()) const;
 
+  /// The run's input, as from `context::input`.
   template <class T>
   [[nodiscard]] __device__ const T& input(source_location where = source_location::current()) const;
 
@@ -76,11 +79,19 @@ class branch : public tree_context {
 template <class T>
 class results {
  public:
+  /// For the library alone. A `join` receives its results as a parameter.
   __host__ __device__ results(const T* first, std::size_t size) : first_(first), size_(size) {}
 
+  /// How many children the task has forked.
   [[nodiscard]] __host__ __device__ std::size_t size() const { return size_; }
+
+  /// The result of its fork number `i`, from 0.
   [[nodiscard]] __host__ __device__ const T& operator[](std::size_t i) const { return first_[i]; }
+
+  /// The first result.
   [[nodiscard]] __host__ __device__ const T* begin() const { return first_; }
+
+  /// One past the last.
   [[nodiscard]] __host__ __device__ const T* end() const { return first_ + size_; }
 
  private:

@@ -58,6 +58,7 @@ class context : detail::misuse::of_verbs {
   __device__ void spawn(std::size_t count, const Body& body,
                         source_location where = source_location::current()) const;
 
+  /// The same over an extent.
   template <class Body>
   __device__ void spawn(const extent& items, const Body& body,
                         source_location where = source_location::current()) const;
@@ -71,6 +72,7 @@ class context : detail::misuse::of_verbs {
   __device__ void then(std::size_t count, const Body& body,
                        source_location where = source_location::current()) const;
 
+  /// The same over an extent.
   template <class Body>
   __device__ void then(const extent& items, const Body& body,
                        source_location where = source_location::current()) const;
@@ -101,6 +103,7 @@ class context : detail::misuse::of_verbs {
   __device__ void then_blocks(std::size_t count, const Body& body, std::size_t shared_bytes = 0,
                               source_location where = source_location::current()) const;
 
+  /// The same over an extent.
   template <unsigned X, unsigned Y = 1, unsigned Z = 1, class Body>
   __device__ void then_blocks(const extent& tasks, const Body& body, std::size_t shared_bytes = 0,
                               source_location where = source_location::current()) const;
@@ -112,6 +115,7 @@ class context : detail::misuse::of_verbs {
                          const detail::pointee<const Out>& init, const Out& out,
                          source_location where = source_location::current()) const;
 
+  /// The same over an extent.
   template <class Map, class Op, class Out>
   __device__ void reduce(const extent& items, const Map& map, const Op& op,
                          const detail::pointee<const Out>& init, const Out& out,
@@ -125,6 +129,7 @@ class context : detail::misuse::of_verbs {
                               const detail::pointee<const Out>& init, const Out& out,
                               source_location where = source_location::current()) const;
 
+  /// The same over an extent.
   template <class Map, class Op, class Out>
   __device__ void reduce_bins(const extent& items, std::size_t bins, const Map& map, const Op& op,
                               const detail::pointee<const Out>& init, const Out& out,

@@ -7,17 +7,17 @@ namespace cdp {
 
 /// An item's place in an extent. `x` varies fastest, so let it follow memory.
 struct index {
-  std::size_t x;
-  std::size_t y;
-  std::size_t z;
+  std::size_t x;  ///< The column.
+  std::size_t y;  ///< The row.
+  std::size_t z;  ///< The layer.
 };
 
 /// `{x, y}` or `{x, y, z}`, in place of a loop's count. The body then takes a cdp::index in place
 /// of `i`. A side of zero runs nothing.
 struct extent {
-  std::size_t x;
-  std::size_t y = 1;
-  std::size_t z = 1;
+  std::size_t x;      ///< The width.
+  std::size_t y = 1;  ///< The height.
+  std::size_t z = 1;  ///< The depth.
 
   __host__ __device__ extent(std::size_t count) : x(count) {}
 

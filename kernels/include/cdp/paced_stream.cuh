@@ -8,6 +8,7 @@ namespace cdp {
 /// as one launch, and first waits if too many are pending, so the launch pool cannot overflow.
 class paced_stream {
  public:
+  /// Counts one launch, and may wait.
   __device__ operator cudaStream_t() const {
     detail::use_stream(*detail::in_shared(pass_));
     return nullptr;

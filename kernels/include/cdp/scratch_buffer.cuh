@@ -43,7 +43,10 @@ class scratch_buffer {
   /// The memory of a temporary would be released before it could be used.
   [[nodiscard]] T* data() const&& = delete;
 
+  /// In elements. It is 0 if the workspace was full.
   [[nodiscard]] __device__ std::size_t size() const { return size_; }
+
+  /// For the program's own thread.
   [[nodiscard]] __device__ T& operator[](std::size_t i) const { return data_[i]; }
 
  private:

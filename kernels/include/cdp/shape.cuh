@@ -21,9 +21,16 @@ class shape {
                             source_location where = source_location::current())
       : grid_(grid), block_(block), shared_bytes_(shared_bytes), where_(where) {}
 
+  /// In blocks.
   [[nodiscard]] __host__ __device__ dim3 grid() const { return grid_; }
+
+  /// In threads.
   [[nodiscard]] __host__ __device__ dim3 block() const { return block_; }
+
+  /// The dynamic shared memory of each block.
   [[nodiscard]] __host__ __device__ std::size_t shared_bytes() const { return shared_bytes_; }
+
+  /// The place that a fault of this launch names.
   [[nodiscard]] __host__ __device__ source_location where() const { return where_; }
 
   /// True for `cover(0, ...)` alone. A grid of zero blocks written by hand is a mistake, and a

@@ -43,6 +43,7 @@ class team : detail::misuse::of_team {
     detail::call_loop(pass(), count, detail::each_item<Body>{body}, from);
   }
 
+  /// The same over an extent.
   template <class Body>
   __device__ __forceinline__ void for_each(
       const extent& items, const Body& body,
@@ -59,6 +60,7 @@ class team : detail::misuse::of_team {
         pass(), count, body, shared_bytes, origin_of(detail::verb::for_each_block, where));
   }
 
+  /// The same over an extent, with threads in up to three dimensions.
   template <unsigned X, unsigned Y = 1, unsigned Z = 1, class Body>
   __device__ __forceinline__ void for_each_block(
       const extent& tasks, const Body& body, std::size_t shared_bytes = 0,
@@ -87,6 +89,7 @@ class team : detail::misuse::of_team {
         op(first, detail::call_reduction<result>(pass(), count, map, op, from)));
   }
 
+  /// The same over an extent.
   template <class Map, class Op,
             class Init = typename detail::mapped_by<detail::indexed<Map>>::type>
   __device__ __forceinline__ auto reduce(const extent& items, const Map& map, const Op& op,
@@ -108,6 +111,7 @@ class team : detail::misuse::of_team {
     return detail::call_reduction<result>(pass(), count, map, detail::added<result>(), from);
   }
 
+  /// The same over an extent.
   template <class Map>
   __device__ __forceinline__ auto sum(const extent& items, const Map& map,
                                       source_location where = source_location::current()) const {
@@ -199,8 +203,7 @@ class team : detail::misuse::of_team {
     });
   }
 
-  // Each of these is the context's verb of that name, and then a wait.
-
+  /// `context::reduce_bins`, and then a wait for it.
   template <class Map, class Op, class Out>
   __device__ __forceinline__ void reduce_bins(
       std::size_t count, std::size_t bins, const Map& map, const Op& op,
@@ -210,6 +213,7 @@ class team : detail::misuse::of_team {
              [&](const context& ctx) { ctx.reduce_bins(count, bins, map, op, init, out, where); });
   }
 
+  /// The same over an extent.
   template <class Map, class Op, class Out>
   __device__ __forceinline__ void reduce_bins(
       const extent& items, std::size_t bins, const Map& map, const Op& op,
@@ -219,6 +223,7 @@ class team : detail::misuse::of_team {
              [&](const context& ctx) { ctx.reduce_bins(items, bins, map, op, init, out, where); });
   }
 
+  /// `context::stage`, and then a wait for it.
   template <class To, class From>
   __device__ __forceinline__ void stage(To&& destination, const From& source, std::size_t bytes,
                                         source_location where = source_location::current()) const {
@@ -226,6 +231,7 @@ class team : detail::misuse::of_team {
              [&](const context& ctx) { ctx.stage(destination, source, bytes, where); });
   }
 
+  /// `context::stage_2d`, and then a wait for it.
   template <class To, class From>
   __device__ __forceinline__ void stage_2d(
       To&& destination, std::size_t destination_pitch, const From& source, std::size_t source_pitch,
@@ -236,6 +242,7 @@ class team : detail::misuse::of_team {
     });
   }
 
+  /// `context::fill`, and then a wait for it.
   template <class To>
   __device__ __forceinline__ void fill(To&& destination, const detail::pointee<To>& value,
                                        std::size_t count,
@@ -244,6 +251,7 @@ class team : detail::misuse::of_team {
              [&](const context& ctx) { ctx.fill(destination, value, count, where); });
   }
 
+  /// `context::fill_2d`, and then a wait for it.
   template <class To>
   __device__ __forceinline__ void fill_2d(
       To&& destination, std::size_t pitch, const detail::pointee<To>& value, std::size_t row_count,
@@ -253,6 +261,7 @@ class team : detail::misuse::of_team {
     });
   }
 
+  /// `context::launch`, and then a wait for it.
   template <class... Parameters, class... Arguments>
   __device__ __forceinline__ void launch(void (*kernel)(Parameters...), const shape& shape,
                                          const Arguments&... arguments) const {
@@ -260,6 +269,7 @@ class team : detail::misuse::of_team {
              [&](const context& ctx) { ctx.launch(kernel, shape, arguments...); });
   }
 
+  /// `context::run_cub`, and then a wait for it.
   template <class Function>
   __device__ __forceinline__ void run_cub(
       const Function& function, source_location where = source_location::current()) const {

@@ -10,13 +10,14 @@
 
 namespace cdp::testing {
 
+/// A CDP_CHECK that has failed.
 struct failed_check {
-  std::string expression;
-  std::string file;
-  int line = 0;
+  std::string expression;   ///< As it is written.
+  std::string file;         ///< Of the check.
+  int line = 0;             ///< Of the check.
   std::uint64_t count = 0;  ///< Of failures, or 0 if a crash has lost that.
   uint3 block{};            ///< Of the first.
-  uint3 thread{};
+  uint3 thread{};           ///< Of the first.
 };
 
 /// Collects the failures of CDP_CHECK on the current GPU while it lives, and at its end fails the

@@ -30,9 +30,16 @@ class device_values {
                     "reading a device range", where, "Give it device memory of that length.");
   }
 
+  /// In elements.
   [[nodiscard]] std::size_t size() const { return slots_.size(); }
+
+  /// The first element.
   [[nodiscard]] const T* begin() const { return reinterpret_cast<const T*>(slots_.data()); }
+
+  /// One past the last.
   [[nodiscard]] const T* end() const { return begin() + size(); }
+
+  /// It does not check `index`.
   [[nodiscard]] const T& operator[](std::size_t index) const { return begin()[index]; }
 
  private:

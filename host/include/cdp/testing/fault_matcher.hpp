@@ -21,11 +21,13 @@ class fault_matcher : public Catch::Matchers::MatcherBase<error> {
     });
   }
 
+  /// The call that failed is at that line.
   [[nodiscard]] fault_matcher at_line(int line) const {
     return with("at line " + std::to_string(line),
                 [line](const error& fault) { return fault.line() == line; });
   }
 
+  /// It arose in that wave.
   [[nodiscard]] fault_matcher in_wave(std::uint64_t wave) const {
     return with("in wave " + std::to_string(wave),
                 [wave](const error& fault) { return fault.wave() == wave; });
@@ -37,16 +39,19 @@ class fault_matcher : public Catch::Matchers::MatcherBase<error> {
                 [code](const error& fault) { return fault.user_code() == code; });
   }
 
+  /// It has that status from CUDA.
   [[nodiscard]] fault_matcher with_status(cudaError_t status) const {
     return with(std::string("with ") + cudaGetErrorName(status),
                 [status](const error& fault) { return fault.status() == status; });
   }
 
+  /// The CUDA context is lost, or is not.
   [[nodiscard]] fault_matcher sticky(bool expected = true) const {
     return with(expected ? "sticky" : "not sticky",
                 [expected](const error& fault) { return fault.sticky() == expected; });
   }
 
+  /// For Catch2.
   bool match(const error& fault) const override {
     other_kind_ = fault.kind() == kind_ ? nullptr : detail::name_of(fault.kind());
     bool matches = other_kind_ == nullptr;
@@ -54,6 +59,7 @@ class fault_matcher : public Catch::Matchers::MatcherBase<error> {
     return matches;
   }
 
+  /// For Catch2.
   std::string describe() const override {
     std::string text = std::string("is a fault of kind ") + detail::name_of(kind_);
     if (other_kind_ != nullptr) text += std::string(" (its kind is ") + other_kind_ + ")";

@@ -20,8 +20,8 @@ inline executor_options strict_options() {
 /// executor. At its end it fails the test with each failed CDP_CHECK, and with a fault that nobody
 /// waited for. Derive from it to choose the options.
 struct gpu_fixture {
-  device_checks checks;
-  executor gpu;
+  device_checks checks;  ///< Collects the failures of CDP_CHECK.
+  executor gpu;          ///< For the test's runs.
 
   explicit gpu_fixture(const executor_options& options = {}) : gpu(options) {}
 

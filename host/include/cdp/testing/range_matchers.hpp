@@ -118,6 +118,7 @@ auto elements_near(std::initializer_list<T> expected, double relative, double ab
   return detail::match_elements("is near", expected, detail::within_margins{relative, absolute});
 }
 
+/// Every element is `value`.
 template <class T>
 auto all_equal(const T& value) {
   return detail::range_matcher(

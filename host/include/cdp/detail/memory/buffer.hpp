@@ -68,10 +68,17 @@ class buffer : device_range {
     return *this;
   }
 
+  /// The first element, or null if it is empty.
   [[nodiscard]] T* data() noexcept { return static_cast<T*>(memory_.get()); }
   [[nodiscard]] const T* data() const noexcept { return static_cast<const T*>(memory_.get()); }
+
+  /// In elements.
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+  /// In bytes.
   [[nodiscard]] std::size_t size_bytes() const noexcept { return size_ * sizeof(T); }
+
+  /// Whether it has no elements.
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
 
  private:

@@ -133,7 +133,7 @@ struct lane_group {
 };
 
 __device__ __forceinline__ lane_group full_warp() {
-  // Not a constant temporary; see "What a change must keep" in docs/architecture.md.
+  // Not a constant temporary; see "What a change must keep" in CONTRIBUTING.md.
   lane_group warp;
   warp.mask = whole_warp;
   return warp;
