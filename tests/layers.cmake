@@ -1,7 +1,7 @@
 # cmake -DROOT=<repository> -P layers.cmake
 #
 # Fails on an include that points the wrong way, also through a public header, and on what only the
-# layer `base` may name. docs/architecture.md has the layers.
+# layer `base` may name. CONTRIBUTING.md has the layers.
 cmake_minimum_required(VERSION 3.25)
 
 # Layers of one rank may not include each other.

@@ -1,5 +1,5 @@
 # Compiles every verb, and requires that cdpkit's code has no numbered constant; see "What a change
-# must keep" in docs/architecture.md.
+# must keep" in CONTRIBUTING.md.
 cmake_minimum_required(VERSION 3.25)
 project(every_verb LANGUAGES CXX CUDA)
 add_subdirectory("${CDPKIT}" cdpkit)
