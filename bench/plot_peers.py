@@ -4,6 +4,7 @@
 from statistics import geometric_mean
 
 import matplotlib.pyplot as plt
+
 from plots import Times, read_arguments, save
 
 SHAPES = ["pareto-1.1", "pareto-1.3", "uniform-16", "uniform-4096"]

@@ -2,6 +2,7 @@
 """plot_sweep.py RESULTS.json PICTURE.svg: draws cdp-bench's sweep/ cases, with matplotlib."""
 
 import matplotlib.pyplot as plt
+
 from plots import read_arguments, save
 
 WAVES = 100
