@@ -83,7 +83,7 @@ def directives_of(compound: Element) -> Iterator[tuple[Element, str]]:
         yield compound, f"{{doxygen{kind}}} {name}"
         return
     for member in compound.iter("memberdef"):
-        own = member.findtext("qualifiedname") or member.findtext("name", "")
+        own = member.findtext("qualifiedname", member.findtext("name", ""))
         if member.get("kind") == "function":
             own += member.findtext("argsstring", "")
         yield member, f"{{doxygen{member.get('kind')}}} {own}"
