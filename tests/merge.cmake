@@ -19,6 +19,8 @@ function(_cdp_merge_sources list)
       cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
       set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
       file(STRINGS "${path}" includes REGEX "^#include")
+      # Some are for a later toolkit alone.
+      list(TRANSFORM includes REPLACE "^#include (<.*>)$" "#if __has_include(\\1)\n\\0\n#endif")
       list(JOIN includes "\n" includes)
       string(APPEND headers "${includes}\n")
       cmake_path(GET source STEM name)
