@@ -20,10 +20,12 @@ def read_arguments(usage: str | None) -> tuple[Times, str]:
     """The results, and where the picture goes."""
     if len(sys.argv) != 3:
         sys.exit(usage)
-    results = json.loads(Path(sys.argv[1]).read_bytes())["results"]
-    return Times({(r["case"], r["variant"]): r["ms"] for r in results if r["verified"]}), sys.argv[
-        2
-    ]
+    try:
+        results = json.loads(Path(sys.argv[1]).read_bytes())["results"]
+        times = {(r["case"], r["variant"]): float(r["ms"]) for r in results if r["verified"]}
+    except (OSError, ValueError, LookupError, TypeError) as cause:
+        sys.exit(f"Cannot read {sys.argv[1]}: {cause!r}. Give a file from cdp-bench --json.")
+    return Times(times), sys.argv[2]
 
 
 def save(figure: Figure, path: str) -> None:
