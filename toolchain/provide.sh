@@ -97,8 +97,3 @@ provide_python() {
   provide python "Python, with scikit-build-core, nanobind, NumPy, pytest, ruff and mypy," python=3.12 pip \
     scikit-build-core=1.1.1 nanobind=2.12.0 numpy=2 pytest=9.1.1 ruff=0.16.9 mypy=1.20.0
 }
-
-provide_manual_tools() {
-  provide manual "Doxygen, Sphinx and matplotlib" python=3.12 doxygen=1.18.0 sphinx=8.2.3 breathe=4.36.0 \
-    myst-parser=5.0.0 furo=2024.8.6 matplotlib-base=3.11.2
-}
